@@ -1,0 +1,123 @@
+from collections.abc import Sequence
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from models.arrays import Floats, Ints, unpack, unpack_sorted
+from models.keytable import KeyTable
+from models.logistic import logit, sigmoid
+from models.modelfile import Model, ModelFile
+from models.review.features import FIRST_WORD_ID, ROW_WIDTHS, UNKNOWN_ID, Featurizer, Tokens, chunks
+from models.review.tokens import word_spans
+
+UNKNOWN_LABEL = "unknown"
+MOST_TOP_WORDS = 100
+
+
+class ReviewScores(NamedTuple):
+    log_odds: Floats  # Of the positive label.
+    coverage: Floats
+    verdict: Ints  # Index into `ReviewModel.verdicts`.
+
+
+class Explanation(NamedTuple):
+    bias: float
+    words: list[dict[str, Any]]
+
+
+class ReviewModel(Model):
+    task = "review"
+
+    def __init__(self, file: ModelFile) -> None:
+        super().__init__(file)
+        contents, weights = file.contents, file.contents["weights"]
+        positive, negative = map(str, contents["labels"])
+        self.labels = (positive, negative)
+        self.verdicts = (positive, negative, UNKNOWN_LABEL)
+        self.featurizer = Featurizer.from_contents(contents["features"])
+        self.fingerprints = contents["fingerprints"]
+        self._top_words = {label: dict(contents["top_words"][label]) for label in self.labels}
+        self._min_coverage = float(weights["min_coverage"])
+        self._base_log_odds = logit(weights["base_rate"])
+        self._intercept = float(weights["intercept"])
+        self._table = KeyTable(unpack_sorted(weights["keys"]))
+        self._weights = unpack(weights["values"]).reshape(len(self._table.keys) - 1)
+        if not np.isfinite(self._score(["Not bad, but long."])[0].log_odds + self._intercept).all():
+            raise ValueError("its scores are not finite numbers")
+
+    def _score(self, texts: Sequence[str]) -> tuple[ReviewScores, Tokens, Floats]:
+        """The scores, and what each feature added to them."""
+        tokens, keys, values = self.featurizer.features(texts)
+        places, found = self._table.find(keys.ravel())
+        added = values * (self._weights.take(places, mode="clip") * found).reshape(values.shape)
+
+        coverage = self.featurizer.coverage(tokens)
+        log_odds = tokens.total(added.sum(axis=0)) + self._intercept
+        verdict = (log_odds < 0).astype(np.int64)
+        is_unknown = coverage < self._min_coverage
+        log_odds[is_unknown] = self._base_log_odds
+        verdict[is_unknown] = self.verdicts.index(UNKNOWN_LABEL)
+        return ReviewScores(log_odds, coverage, verdict), tokens, added
+
+    def predict(self, texts: Sequence[str]) -> ReviewScores:
+        return _joined([self._score(chunk)[0] for chunk in chunks(texts)])
+
+    def explain(self, texts: Sequence[str]) -> tuple[ReviewScores, list[Explanation]]:
+        parts, explanations = [], []
+        for chunk in chunks(texts):
+            scores, tokens, added = self._score(chunk)
+            parts.append(scores)
+            is_known = scores.coverage >= self._min_coverage
+            added[:, 1:] *= is_known.take(tokens.text_of[:-1])
+            shares = iter(_word_shares(tokens, added).tolist())
+            for text, known in zip(chunk, is_known.tolist(), strict=True):
+                spans = word_spans(text)
+                words = [
+                    {"word": text[start:end], "start": start, "end": end, "contribution": share}
+                    for (start, end), share in zip(spans, islice(shares, len(spans)), strict=True)
+                ]
+                bias = self._intercept if known else self._base_log_odds
+                explanations.append(Explanation(bias, words))
+        return _joined(parts), explanations
+
+    def top_words(self, top: int) -> dict[str, list[dict[str, Any]]]:
+        """For each label, the common words that alone make it likeliest."""
+        listed = {}
+        for label, sign in zip(self.labels, (1, -1), strict=True):
+            counts = dict(islice(self._top_words[label].items(), top))
+            chances = sigmoid(sign * self.predict(list(counts)).log_odds).tolist()
+            listed[label] = [
+                {"word": word, "probability": chance, "count": count}
+                for (word, count), chance in zip(counts.items(), chances, strict=True)
+            ]
+        return listed
+
+
+def _joined(parts: list[ReviewScores]) -> ReviewScores:
+    if not parts:
+        return ReviewScores(np.empty(0), np.empty(0), np.empty(0, dtype=np.int64))
+    if len(parts) == 1:
+        return parts[0]
+    return ReviewScores(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _word_shares(tokens: Tokens, added: Floats) -> Floats:
+    """One number a word: each feature's contribution, split evenly among the words it covers."""
+    is_word = (tokens.ids >= FIRST_WORD_ID) | (tokens.ids == UNKNOWN_ID)
+    words_so_far = is_word.cumsum()
+    word_count = words_so_far[-1]
+    # Punctuation alone is credited to the word before it, or else to its text's first word.
+    text_first = np.zeros_like(words_so_far)
+    text_first[1:] = words_so_far.take(tokens.starts).take(tokens.text_of[:-1])
+    last_word = np.maximum(words_so_far - 1, text_first)
+
+    widths = np.array(ROW_WIDTHS[: len(added)])[:, None]
+    before = words_so_far.take(np.arange(len(is_word)) - widths, mode="clip")
+    covered = np.maximum(words_so_far - before, 1)
+    share = added / covered
+    shares = np.zeros(word_count + 1)
+    for back in range(widths[-1, 0]):
+        owed = (share * (covered > back)).sum(axis=0)
+        shares += np.bincount(np.maximum(last_word - back, 0), owed, word_count + 1)
+    return shares[:-1]

@@ -1,0 +1,1 @@
+"""The logistic model of whether an NBA shot goes in."""

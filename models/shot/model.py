@@ -1,0 +1,98 @@
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from models.arrays import Flags, Floats, unpack
+from models.logistic import logit, sigmoid
+from models.modelfile import Model, ModelFile
+from models.shot.court import Geometry
+from models.shot.features import OPTIONAL_FIELDS, Encoded, ShotFeaturizer, Shots
+from models.shot.names import family_of
+
+CONTRIBUTORS = ("location", *OPTIONAL_FIELDS)
+# Row i keeps the first i optional fields.
+_FIELDS_SO_FAR = np.tri(len(CONTRIBUTORS), len(OPTIONAL_FIELDS), -1, dtype=bool)
+# Shots are handled a few at a time, so that the arrays stay in the processor's cache.
+_CHUNK_SHOTS = 2048
+
+
+class ShotScores(NamedTuple):
+    shots: Encoded
+    changed: Flags  # The fields that could not be used as given.
+    make: Floats
+
+    @property
+    def place(self) -> Geometry:
+        return self.shots.place
+
+
+class ShotModel(Model):
+    task = "shot"
+    labels = ("make", "miss")
+
+    def __init__(self, file: ModelFile) -> None:
+        super().__init__(file)
+        weights = file.contents["weights"]
+        self.featurizer = ShotFeaturizer.from_contents(file.contents["features"])
+        self.fingerprints = file.contents["fingerprints"]
+        self.bias = logit(weights["base_rate"])
+        self._intercept = float(weights["intercept"])
+        self._heights = unpack(weights["values"]).astype(np.float64).reshape(self.featurizer.size)
+        self._rises = np.diff(self._heights)
+        if not np.isfinite(self._intercept):
+            raise ValueError("the intercept is not a finite number")
+
+    def log_odds(self, shots: Encoded) -> Floats:
+        count = shots.fields.shape[1]
+        if count > _CHUNK_SHOTS:
+            parts = [slice(start, start + _CHUNK_SHOTS) for start in range(0, count, _CHUNK_SHOTS)]
+            return np.concatenate([self.log_odds(shots.take(part)) for part in parts])
+        lower, share = self.featurizer.features(shots)
+        terms = self._heights.take(lower) + share * self._rises.take(lower)
+        # Unlike sum, cumsum adds in one order for any batch size, so a batch changes no digit.
+        total: Floats = terms.cumsum(axis=0)[-1] + self._intercept
+        return total
+
+    def predict(self, shots: Shots) -> ShotScores:
+        encoded, changed = self.featurizer.encode(shots)
+        return ShotScores(encoded, changed, sigmoid(self.log_odds(encoded)))
+
+    def contributions(self, shots: Encoded) -> Floats:
+        """How far each of CONTRIBUTORS, added in that order, moves each shot's log-odds.
+
+        The model is calibrated for every subset of fields, so each step is a real prediction.
+        """
+        count, steps = shots.fields.shape[1], len(CONTRIBUTORS)
+        repeated = shots.take(np.arange(count).repeat(steps))
+        so_far = self.log_odds(repeated.keeping(np.tile(_FIELDS_SO_FAR.T, count)))
+        return np.diff(so_far.reshape(count, steps), prepend=self.bias)
+
+    def notes(self, shots: Shots, scores: ShotScores) -> list[Sequence[str]]:
+        """For each shot, what was set aside and why."""
+        notes: list[Sequence[str]] = [()] * len(scores.make)
+        player_notes: dict[object, str] = {}
+        for field, row in np.argwhere(scores.changed).tolist() if scores.changed.any() else ():
+            name = OPTIONAL_FIELDS[field]
+            distance = scores.place.distance[row]
+            if distance > self.featurizer.settings.heave_distance:
+                notes[row] = ["A heave is judged by its location alone."]
+                continue
+            if name == "shot_type":
+                note = self._shot_type_note(shots, scores, row)
+            elif name == "player":
+                player = shots.player[row]
+                if player not in player_notes:
+                    player_notes[player] = self.featurizer.roster.player_note(player)
+                note = player_notes[player]
+            else:
+                note = f"The model saw no shots with this {name}, so it was set aside."
+            notes[row] = [*notes[row], note]
+        return notes
+
+    def _shot_type_note(self, shots: Shots, scores: ShotScores, row: int) -> str:
+        family = family_of(str(shots.shot_type[row])) or ""
+        reach = self.featurizer.settings.reach.get(family, np.inf)
+        if scores.place.distance[row] > reach:
+            return f"No {family} comes from beyond {reach:g} feet, so shot_type was set aside."
+        return self.featurizer.roster.shot_type_note(int(scores.shots.fields[0, row]))
