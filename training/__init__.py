@@ -1,0 +1,1 @@
+"""Offline work: reading files, fitting, evaluating, scoring and reporting."""

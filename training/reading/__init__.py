@@ -1,0 +1,1 @@
+"""One reading layer for every command that takes files."""

@@ -1,0 +1,57 @@
+"""Text and numbers from cells as people type them."""
+
+import json
+from collections.abc import Callable
+from functools import partial
+
+import polars as pl
+
+NO_VALUE = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?")
+NO_TEXT = pl.lit(None, pl.String)
+
+
+def text(column: pl.Series) -> pl.Series:
+    if column.dtype == pl.String:
+        return column
+    if column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Duration):
+        write = (
+            partial(json.dumps, ensure_ascii=False, default=str)
+            if column.dtype.is_nested()
+            else str
+        )
+        values = [None if value is None else write(value) for value in column.to_list()]
+        return pl.Series(column.name, values, pl.String)
+    return column.cast(pl.String)
+
+
+def by_spelling(column: pl.Series, read: Callable[[str], str | None]) -> pl.Series:
+    """Apply `read` once to each distinct value, trimmed. Cells that say "no value" stay null."""
+    column = text(column)
+    spellings = column.drop_nulls().unique().to_list()
+    trimmed = [" ".join(spelling.split()) for spelling in spellings]
+    values = [None if spelling.lower() in NO_VALUE else read(spelling) for spelling in trimmed]
+    if values == spellings:
+        return column
+    return column.replace_strict(spellings, values, default=None, return_dtype=pl.String)
+
+
+def names(column: pl.Series) -> pl.Series:
+    """Trimmed text. An id that a spreadsheet turned into 2544.0 is 2544 again."""
+    return by_spelling(column, lambda name: name.removesuffix(".0"))
+
+
+def _plain_number(spelling: str) -> str:
+    # No number that we read reaches 1,000, so a comma is a decimal comma.
+    return spelling.replace("\u2212", "-").replace(",", ".").removeprefix("'")
+
+
+def numbers(column: pl.Series, tidy: Callable[[str], str] = _plain_number) -> pl.Series:
+    """Floats, with null for an empty cell and NaN for one that is not a number."""
+    if column.dtype.is_numeric():
+        return column.cast(pl.Float64).fill_nan(None)
+    parsed = text(column).cast(pl.Float64, strict=False)
+    if parsed.null_count() == column.null_count():
+        return parsed.fill_nan(None)
+    spelled = by_spelling(column, tidy)
+    parsed = spelled.cast(pl.Float64, strict=False)
+    return parsed.fill_null(float("nan")).set(spelled.is_null(), None)

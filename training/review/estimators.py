@@ -1,0 +1,79 @@
+"""The three kinds of text model. Each gives columns of linear scores for calibration to combine."""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+from scipy import sparse
+from sklearn.linear_model import LogisticRegression
+from sklearn.naive_bayes import MultinomialNB
+
+from models.arrays import Flags, Floats
+from training.splits import SEED
+
+Kind = Literal["nbsvm", "naive-bayes", "logistic"]
+
+DESCRIPTIONS: dict[Kind, str] = {
+    "nbsvm": "Naive Bayes weights, refitted by a logistic layer and calibrated.",
+    "naive-bayes": "Classic multinomial naive Bayes, calibrated.",
+    "logistic": "Logistic regression, calibrated.",
+}
+
+
+class Settings(NamedTuple):
+    min_df: int
+    alpha: float | None  # Naive Bayes smoothing.
+    C: float | None  # The logistic layer's inverse penalty.
+
+
+class Estimator:
+    def __init__(self, kind: Kind, settings: Settings, matrix: sparse.csr_array, outcome: Flags):
+        self.bayes: MultinomialNB | None = None
+        self.logistic: LogisticRegression | None = None
+        self.scale = np.ones(matrix.shape[1])
+        if kind == "naive-bayes":
+            self.bayes = MultinomialNB(alpha=settings.alpha).fit(matrix, outcome)
+            return
+        if kind == "nbsvm":
+            present = _with_values(matrix, matrix.data > 0)
+            self.bayes = MultinomialNB(alpha=settings.alpha).fit(present, outcome)
+            del present
+            # Features that naive Bayes finds telling are penalised less by the logistic layer.
+            self.scale = np.sqrt(abs(_log_ratio(self.bayes)))
+        # The dual solver is near its optimum long before a tight tolerance would stop it.
+        self.logistic = LogisticRegression(
+            C=settings.C, solver="liblinear", dual=True, tol=1, max_iter=1000, random_state=SEED
+        ).fit(self._scaled(matrix), outcome)
+
+    def _scaled(self, matrix: sparse.csr_array) -> sparse.csr_array:
+        return _with_values(matrix, matrix.data * self.scale.take(matrix.indices))
+
+    def scores(self, matrix: sparse.csr_array) -> Floats:
+        """scikit-learn's own log-odds, one column for each layer."""
+        columns = []
+        if self.logistic:
+            columns.append(self.logistic.decision_function(self._scaled(matrix)))
+        if self.bayes:
+            columns.append(np.diff(self.bayes.predict_joint_log_proba(matrix))[:, 0])
+        return np.column_stack(columns)
+
+    def folded(self, calibrator: LogisticRegression) -> tuple[Floats, float]:
+        """The one set of weights, and the intercept, that the layers and calibrator amount to."""
+        layers = []
+        if self.logistic:
+            layers.append((self.logistic.coef_[0] * self.scale, self.logistic.intercept_[0]))
+        if self.bayes:
+            layers.append((_log_ratio(self.bayes), np.diff(self.bayes.class_log_prior_)[0]))
+        weights, intercepts = (
+            calibrator.coef_[0] @ np.array(part) for part in zip(*layers, strict=True)
+        )
+        return weights, float(intercepts + calibrator.intercept_[0])
+
+
+def _log_ratio(bayes: MultinomialNB) -> Floats:
+    ratio: Floats = bayes.feature_log_prob_[1] - bayes.feature_log_prob_[0]
+    return ratio
+
+
+def _with_values(matrix: sparse.csr_array, values: Floats | Flags) -> sparse.csr_array:
+    parts = (values.astype(np.float64, copy=False), matrix.indices, matrix.indptr)
+    return sparse.csr_array(parts, shape=matrix.shape)

@@ -1,0 +1,117 @@
+"""Texts as the sparse matrix that scikit-learn fits, by way of the serving featurizer."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from models.arrays import Ints, Keys
+from models.keytable import KeyTable
+from models.review.features import FeatureSettings, Featurizer, Scheme, chunks
+from models.review.tokens import BOUNDARY, MARKS, tokenize
+from training.review.english import CUES
+
+MOST_WORDS = 50_000
+_LONGEST_WORD = 40
+_PHRASES = {
+    "cues": CUES,
+    "stance_values": [1, 1.2, 0.6, 0.6, 0.7],  # In the order of models.review.context.Stance.
+    "negated_stem_value": -0.4,
+    "length_offset": 5,
+    "long_text_power": 0.25,
+}
+
+
+def word_counts(texts: Sequence[str]) -> Counter[bytes]:
+    counts: Counter[bytes] = Counter()
+    for chunk in chunks(texts):
+        counts.update(tokenize(chunk))
+    for token in (BOUNDARY, *MARKS):
+        del counts[token]
+    return counts
+
+
+def featurizer_for(
+    texts: Sequence[str],
+    scheme: Scheme,
+    *,
+    without: Collection[str] = (),
+    most_words: int = MOST_WORDS,
+) -> Featurizer:
+    """A featurizer whose vocabulary is the commonest words of `texts`."""
+    counts = word_counts(texts)
+    ranked = sorted(counts, key=lambda word: (-counts[word], word))
+    excluded = {word.encode() for word in without}
+    words = [word for word in ranked if word not in excluded and len(word) <= _LONGEST_WORD]
+    words = words[:most_words]
+    if scheme == "phrases":
+        cues = {token for phrases in CUES.values() for token in " ".join(phrases).encode().split()}
+        words += sorted(cues - {*words, *MARKS})
+        lengths = [len(set(tokenize([text]))) for text in texts[:: len(texts) // 20_000 + 1]]
+        long_text = float(np.percentile(lengths, 99.5))
+        return Featurizer(words, FeatureSettings(scheme, long_text=long_text, **_PHRASES))  # type: ignore[arg-type]
+    counting = Featurizer(words, FeatureSettings("counts"))
+    if scheme == "counts":
+        return counting
+    # Row i of this matrix is the i-th word alone, so it maps columns back to words.
+    space, matrix = FeatureSpace.fit(counting, texts)
+    frequency = space.transform([word.decode() for word in words]) @ document_counts(matrix)
+    idf = np.log((1 + len(texts)) / (1 + frequency)) + 1
+    return Featurizer(words, FeatureSettings(scheme), idf)
+
+
+def document_counts(matrix: sparse.csr_array) -> Ints:
+    return np.bincount(matrix.indices, minlength=matrix.shape[1])
+
+
+@dataclass(frozen=True)
+class FeatureSpace:
+    """A featurizer, and the sorted keys of the features that have a column."""
+
+    featurizer: Featurizer
+    keys: Keys
+
+    @classmethod
+    def fit(
+        cls, featurizer: Featurizer, texts: Sequence[str], min_df: int = 1
+    ) -> tuple["FeatureSpace", sparse.csr_array]:
+        """The features of at least `min_df` texts, and those texts' matrix."""
+        entries = _entries(featurizer, texts)
+        keys, uses = np.unique(np.concatenate([part[0] for part in entries]), return_counts=True)
+        space = cls(featurizer, keys[uses >= min_df])
+        return space.frequent(space._matrix(entries), min_df)
+
+    def frequent(
+        self, matrix: sparse.csr_array, min_df: int
+    ) -> tuple["FeatureSpace", sparse.csr_array]:
+        kept = document_counts(matrix) >= min_df
+        if kept.all():
+            return self, matrix
+        return FeatureSpace(self.featurizer, self.keys[kept]), matrix[:, kept]
+
+    def transform(self, texts: Sequence[str]) -> sparse.csr_array:
+        return self._matrix(_entries(self.featurizer, texts))
+
+    def _matrix(self, entries: list["_Entries"]) -> sparse.csr_array:
+        table = KeyTable(self.keys)
+        parts = [sparse.csr_array((0, len(self.keys)))]
+        for keys, values, rows, count in entries:
+            columns, found = table.find(keys)
+            places = (rows[found], columns[found].astype(np.int32))
+            parts.append(sparse.csr_array((values[found], places), shape=(count, len(self.keys))))
+        return sparse.vstack(parts, format="csr")
+
+
+_Entries = tuple[Keys, np.ndarray, np.ndarray, int]  # Keys, values, rows, and the number of rows.
+
+
+def _entries(featurizer: Featurizer, texts: Sequence[str]) -> list[_Entries]:
+    entries = []
+    for chunk in chunks(texts):
+        tokens, keys, values = featurizer.features(chunk)
+        kind, token = values.nonzero()
+        rows = tokens.text_of[token - 1].astype(np.int32)
+        entries.append((keys[kind, token], values[kind, token], rows, len(chunk)))
+    return entries

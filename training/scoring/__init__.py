@@ -1,0 +1,1 @@
+"""Scoring files, on one machine or on a Dask cluster."""

@@ -1,0 +1,115 @@
+"""Scoring one file. The same function runs here or on a cluster's worker."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from tempfile import mkdtemp
+
+import polars as pl
+
+from models import catalog
+from models.catalog import Predictor
+from models.review.model import UNKNOWN_LABEL
+from training import predictions
+from training.reading.dataset import Batch, Reading
+from training.reading.files import Source
+from training.reading.header import unused_name
+from training.reading.options import ReadOptions
+from training.scoring import groups, output
+
+_load_once = lru_cache(maxsize=1)(catalog.load)
+
+
+@dataclass(frozen=True)
+class Job:
+    task: str
+    model: Path
+    options: ReadOptions
+    scratch: Path
+    file_format: str
+    group_by: str | None
+
+
+@dataclass
+class Tally:
+    rows: int = 0
+    errors: Counter[str] = field(default_factory=Counter)  # Rows not scored, by reason.
+    remarks: Counter[str] = field(default_factory=Counter)  # Rows scored with a caveat.
+    parts: list[Path] = field(default_factory=list)
+    added_columns: list[str] = field(default_factory=list)
+    group_sums: list[pl.DataFrame] = field(default_factory=list)
+    said: list[str] = field(default_factory=list)  # How the file was read.
+
+    def add(self, other: "Tally") -> None:
+        self.rows += other.rows
+        self.errors += other.errors
+        self.remarks += other.remarks
+        self.parts += other.parts
+        self.added_columns = self.added_columns or other.added_columns
+        if sums := self.group_sums + other.group_sums:
+            self.group_sums = [groups.added(sums)]
+
+
+def score_batches(job: Job, model: Predictor, reading: Reading, source: Source) -> Iterator[Tally]:
+    # A folder of its own, since a cluster may run a file twice after losing a worker.
+    folder = Path(mkdtemp(dir=job.scratch))
+    for number, batch in enumerate(reading.batches(source)):
+        rows = batch.tidy
+        scored = _scored(
+            model,
+            predictions.without_players(rows) if job.group_by and job.task == "shot" else rows,
+        )
+        tally = Tally(
+            len(scored),
+            Counter(dict(scored["error"].drop_nulls().value_counts().rows())),
+            _remarks(scored),
+        )
+        if job.group_by:
+            tally.group_sums = [
+                groups.sums(model, batch, scored, job.group_by, job.options.positive)
+            ]
+        else:
+            added = _added_columns(model, batch, scored)
+            tally.parts, tally.added_columns = [folder / str(number)], added.columns
+            output.write_part(batch.original.hstack(added), tally.parts[0], job.file_format)
+        yield tally
+
+
+def score_file(source: Source, job: Job) -> Tally:
+    """A worker's task."""
+    total = Tally()
+    reading = Reading(job.task, job.options, total.said.append)
+    for tally in score_batches(job, _load_once(job.model, job.task), reading, source):
+        total.add(tally)
+    return total
+
+
+def _scored(model: Predictor, rows: pl.DataFrame) -> pl.DataFrame:
+    """A row for each of `rows`: its answers, or nulls beside its `error`."""
+    is_usable = rows["error"].is_null()
+    if is_usable.all():
+        return predictions.predict(model, rows).with_columns(rows["error"])
+    answers = predictions.predict(model, rows.filter(is_usable))
+    places = (is_usable.cum_sum().cast(pl.Int64) - 1).set(~is_usable, None)
+    return answers.select(pl.all().gather(places)).with_columns(rows["error"])
+
+
+def _remarks(scored: pl.DataFrame) -> Counter[str]:
+    remarks = Counter(
+        {"too few known words": int((scored["predicted_label"] == UNKNOWN_LABEL).sum())}
+    )
+    for column in scored.select(pl.selectors.starts_with(predictions.SET_ASIDE)):
+        name = column.name.removeprefix(predictions.SET_ASIDE)
+        remarks[f"{name} not used as given (unknown to the model, or out of range)"] = int(
+            column.sum()
+        )
+    return +remarks
+
+
+def _added_columns(model: Predictor, batch: Batch, scored: pl.DataFrame) -> pl.DataFrame:
+    """Our columns, renamed where the file has one of the same name, whose values must stay."""
+    added = scored.drop(pl.selectors.starts_with(predictions.SET_ASIDE))
+    added = added.rename({"probability": f"p_{model.labels[0]}"})
+    return added.rename(lambda name: unused_name(name, batch.original.columns))

@@ -1,0 +1,68 @@
+"""Fitting the shot model's weights to given rows."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+from sklearn.linear_model import LogisticRegression
+
+from models.arrays import Flags, Floats, pack
+from models.modelfile import ModelFile
+from models.shot.features import ShotFeaturizer
+from training import result
+from training.shot import design
+from training.shot.rows import as_shots
+from training.splits import SEED, season_years
+
+# Every shot is seen once whole and this many times with fields masked at random.
+_MASKED_COPIES = 2
+# A shot counts this much less for each season that has passed since.
+_SEASON_DECAY = 0.6
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A weighted logistic regression."""
+
+    featurizer: ShotFeaturizer
+    matrix: sparse.csr_array
+    outcome: Flags
+    row_weights: Floats
+
+
+def problem(rows: pl.DataFrame) -> Problem:
+    featurizer = design.featurizer_for(rows)
+    shots, _ = featurizer.encode(as_shots(rows, featurizer.roster))
+    generator = np.random.default_rng(SEED)
+    copies = [shots, *(design.masked(featurizer, shots, generator) for _ in range(_MASKED_COPIES))]
+
+    year = pl.lit(season_years(rows["season"]))
+    age = pl.select((year.max() - year).fill_null(0)).to_series().to_numpy()
+    # The copies' weights add up to one shot, so that the priors keep their meaning.
+    shares = np.array([0.5, *[0.5 / _MASKED_COPIES] * _MASKED_COPIES])
+    return Problem(
+        featurizer,
+        sparse.vstack([design.matrix(featurizer, copy) for copy in copies], format="csr"),
+        np.tile(rows["outcome"].to_numpy(), len(copies)),
+        np.outer(shares, _SEASON_DECAY**age).ravel(),
+    )
+
+
+def solve(posed: Problem, strength: float) -> Any:
+    """The fitted estimator. `strength` is scikit-learn's C: 1 takes the spreads as they stand."""
+    estimator = LogisticRegression(C=strength, solver="newton-cg", tol=1e-6, max_iter=200)
+    return estimator.fit(posed.matrix, posed.outcome, sample_weight=posed.row_weights)
+
+
+def to_file(
+    posed: Problem, estimator: Any, dtype: type[np.floating[Any]] = np.float32
+) -> ModelFile:
+    values = estimator.coef_[0] * design.spreads(posed.featurizer)
+    weights = {
+        "values": pack(values.astype(dtype)),
+        "intercept": float(estimator.intercept_[0]),
+        "base_rate": float(np.average(posed.outcome, weights=posed.row_weights)),
+    }
+    return result.draft("shot", features=posed.featurizer.to_contents(), weights=weights)
