@@ -1,0 +1,106 @@
+"""A FastAPI route for POSTed JSON that costs a fraction of the usual one.
+
+Endpoints are declared as usual, and OpenAPI is written from the same signatures. But the body goes
+straight from bytes to pydantic, whatever its Content-Type; there is no dependency injection; and
+the reply, a dict or a `Together`, is serialised as it is.
+"""
+
+import asyncio
+import inspect
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from typing import Any
+from urllib.parse import parse_qsl
+
+import orjson
+from fastapi.exceptions import RequestValidationError
+from fastapi.routing import APIRoute
+from pydantic import TypeAdapter, ValidationError
+from starlette.types import Receive, Scope, Send
+
+from service.errors import invalid
+from service.limits import SMALL_BODY, Limits
+from service.settings import MIB
+from service.together import Gatherer, Reply, Together
+
+_JSON = (b"content-type", b"application/json")
+
+
+class Workshop:
+    """What the lean routes of one app share."""
+
+    def __init__(self, limits: Limits) -> None:
+        self.limits = limits
+        self.gatherer = Gatherer()
+        # Threads keep the event loop answering. With two, modest work does not wait for large.
+        self.modest_lane = ThreadPoolExecutor(1, "modest")
+        self.large_lane = ThreadPoolExecutor(1, "large")
+
+
+class LeanRoute(APIRoute):
+    def __init__(self, path: str, endpoint: Callable[..., Any], **options: Any) -> None:
+        super().__init__(path, endpoint, **options)
+        body_type = inspect.signature(endpoint).parameters["body"].annotation
+        self._body: TypeAdapter[Any] = TypeAdapter(body_type)
+        self.app = self._serve
+
+    async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
+        workshop: Workshop = scope["app"].workshop
+        limits = workshop.limits
+        parts: list[bytes] = []
+        try:
+            limits.admit()
+            await limits.read_body(scope, receive, parts)
+            size = sum(map(len, parts))
+            if size <= SMALL_BODY:
+                answer = self._call(scope, parts, limits)
+                if isinstance(answer, Together):
+                    answer = await workshop.gatherer.answer(answer)
+                reply = orjson.dumps(answer)
+            else:
+                lane = workshop.modest_lane if size <= MIB else workshop.large_lane
+                loop = asyncio.get_running_loop()
+                reply = await loop.run_in_executor(lane, self._answer_alone, scope, parts, limits)
+        finally:
+            limits.release(parts)
+        headers = [_JSON, (b"content-length", b"%d" % len(reply))]
+        await send({"type": "http.response.start", "status": 200, "headers": headers})
+        await send({"type": "http.response.body", "body": reply})
+
+    def _answer_alone(self, scope: Scope, parts: list[bytes], limits: Limits) -> bytes:
+        answer = self._call(scope, parts, limits)
+        return orjson.dumps(answer.alone() if isinstance(answer, Together) else answer)
+
+    def _call(self, scope: Scope, parts: list[bytes], limits: Limits) -> Reply | Together:
+        arguments = self._query(scope["query_string"]) if scope["query_string"] else {}
+        # Windows tools start UTF-8 with a byte order mark, which RFC 8259 lets a parser ignore.
+        raw = b"".join(parts).removeprefix(b"\xef\xbb\xbf")
+        limits.check_structure(raw)
+        try:
+            body = self._body.validator.validate_json(raw)
+        except ValidationError as error:
+            raise invalid(error, ["body"], self._field_names) from None
+        answer: Reply | Together = self.endpoint(body, **scope.get("path_params", {}), **arguments)
+        return answer
+
+    def _query(self, query: bytes) -> dict[str, Any]:
+        given = dict(parse_qsl(query.decode("latin-1"), keep_blank_values=True))
+        arguments = {}
+        for field in self.dependant.query_params:
+            if field.name in given:
+                arguments[field.name], errors = field.validate(
+                    given[field.name], loc=("query", field.name)
+                )
+                if errors:
+                    raise invalid(RequestValidationError(errors))
+        return arguments
+
+    @cached_property
+    def _field_names(self) -> list[str]:
+        return list(dict.fromkeys(_properties(self._body.json_schema())))
+
+
+def _properties(schema: dict[str, Any]) -> Iterator[str]:
+    for definition in (schema, *schema.get("$defs", {}).values()):
+        yield from definition.get("properties", ())

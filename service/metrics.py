@@ -1,0 +1,89 @@
+"""Prometheus metrics. Every label comes from the routes or the operator's files, never a caller."""
+
+import os
+from collections.abc import Iterator
+from functools import cache
+
+import numpy as np
+from prometheus_client import CollectorRegistry, Counter, Histogram, generate_latest
+from prometheus_client.core import GaugeMetricFamily, Metric
+from prometheus_client.multiprocess import MultiProcessCollector
+from prometheus_client.registry import Collector
+
+from models.arrays import Floats
+from service.store import ModelStore
+
+_SECONDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
+_TENTHS = tuple(tenth / 10 for tenth in range(1, 11))
+_FEW = 8
+
+
+class _Shares(Histogram):
+    """A histogram of numbers from 0 to 1, which takes a whole batch at once."""
+
+    def observe_all(self, values: Floats) -> None:
+        if len(values) <= _FEW:
+            for value in values.tolist():
+                self.observe(value)
+            return
+        self._sum.inc(float(values.sum()))
+        counts = np.bincount(np.searchsorted(_TENTHS, values)).tolist()
+        for bucket, count in zip(self._buckets, counts, strict=False):
+            if count:
+                bucket.inc(count)
+
+
+class _Versions(Collector):
+    """Read from the store at each scrape, so that a replaced version leaves no series behind."""
+
+    def __init__(self, store: ModelStore) -> None:
+        self._store = store
+
+    def collect(self) -> Iterator[Metric]:
+        serving = GaugeMetricFamily(
+            "hitormiss_model_info", "The models being served.", labels=["model", "version"]
+        )
+        for model in self._store.models.values():
+            serving.add_metric([model.name, model.checksum], 1)
+        yield serving
+        yield GaugeMetricFamily(
+            "hitormiss_model_problems", "Model files that were refused.", len(self._store.problems)
+        )
+
+
+class Metrics:
+    def __init__(self, store: ModelStore) -> None:
+        self._registry = CollectorRegistry()
+        self._registry.register(_Versions(store))
+        own: CollectorRegistry | None = self._registry
+        if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
+            # Each worker counts in a file of its own, and a scrape adds up all the files.
+            MultiProcessCollector(self._registry)  # type: ignore[no-untyped-call]
+            own = None
+
+        def shares(name: str, meaning: str) -> _Shares:
+            return _Shares(name, meaning, ["model"], registry=own, buckets=_TENTHS)
+
+        requests = Counter("hitormiss_requests", "Requests.", ["route", "status"], registry=own)
+        latency = Histogram(
+            "hitormiss_request_seconds", "Time to reply.", ["route"], registry=own, buckets=_SECONDS
+        )
+        probability = shares("hitormiss_probability", "Predicted probability of the first label.")
+        coverage = shares("hitormiss_coverage", "Share of a text's words that the model knows.")
+        # Finding a series by its labels costs more than counting in it.
+        self._requests, self._latency = cache(requests.labels), cache(latency.labels)
+        self._probability, self._coverage = cache(probability.labels), cache(coverage.labels)
+
+    def count_request(self, route: str, status: int, seconds: float) -> None:
+        self._requests(route, status).inc()
+        self._latency(route).observe(seconds)
+
+    def count_predictions(
+        self, model: str, probability: Floats, coverage: Floats | None = None
+    ) -> None:
+        self._probability(model).observe_all(probability)
+        if coverage is not None:
+            self._coverage(model).observe_all(coverage)
+
+    def exposition(self) -> bytes:
+        return generate_latest(self._registry)

@@ -1,0 +1,84 @@
+"""uvicorn's HTTP protocol, with the limits on slow and oversized senders that it lacks."""
+
+import asyncio
+from http import HTTPStatus
+from typing import Any
+
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+
+from service.errors import ApiError
+from service.limits import timed_out
+
+MAX_HEAD_BYTES = 2**16
+
+
+class GuardedProtocol(HttpToolsProtocol):
+    def __init__(self, *arguments: Any, seconds: float, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self._seconds = seconds
+        self._read_timer: asyncio.TimerHandle | None = None
+        self._write_timer: asyncio.TimerHandle | None = None
+        self._head_bytes = 0
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._read_timer = self.loop.call_later(self._seconds, self._time_out)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        for timer in (self._read_timer, self._write_timer):
+            if timer:
+                timer.cancel()
+
+    def data_received(self, data: bytes) -> None:
+        earlier = self.cycle
+        was_idle = self._is_between_requests()
+        super().data_received(data)
+        # Most requests arrive whole, in one piece, and need no timer at all.
+        is_whole = self.cycle is not earlier or not was_idle
+        if is_whole and self._is_between_requests():
+            self._head_bytes = 0
+            if self._read_timer:
+                self._read_timer.cancel()
+                self._read_timer = None
+            return
+        if not self._read_timer:
+            self._read_timer = self.loop.call_later(self._seconds, self._time_out)
+        if self._is_in_head() and self.cycle is earlier:
+            self._head_bytes += len(data)
+            if self._head_bytes > MAX_HEAD_BYTES:
+                message = f"The URL and headers exceed {MAX_HEAD_BYTES:,} bytes. Shorten them."
+                self._refuse(ApiError(431, "too_large", ["header"], message))
+
+    def _is_in_head(self) -> bool:
+        return self.cycle is None or self.cycle.scope is not self.scope
+
+    def _is_between_requests(self) -> bool:
+        return not self._is_in_head() and not self.cycle.more_body
+
+    def pause_writing(self) -> None:
+        """A client that does not read its reply must not hold the reply in memory for ever."""
+        super().pause_writing()
+        self._write_timer = self.loop.call_later(self._seconds, self.transport.abort)
+
+    def resume_writing(self) -> None:
+        super().resume_writing()
+        if self._write_timer:
+            self._write_timer.cancel()
+
+    def _time_out(self) -> None:
+        is_answered = not self._is_in_head() and self.cycle.response_started
+        if self.scope is None or is_answered:
+            self.transport.close()
+        else:
+            self._refuse(timed_out(self._seconds))
+
+    def _refuse(self, error: ApiError) -> None:
+        body, status = error.response("").body, HTTPStatus(error.status)
+        head = (
+            f"HTTP/1.1 {status.value} {status.phrase}\r\ncontent-type: application/json\r\n"
+            f"content-length: {len(body)}\r\nconnection: close\r\n\r\n"
+        )
+        if not self.transport.is_closing():
+            self.transport.write(head.encode() + body)
+            self.transport.close()

@@ -1,0 +1,128 @@
+"""The models being served, and swapping them as files in the models folder change."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from models import catalog, modelfile
+from models.errors import UserError
+from models.modelfile import Model
+from service import logs
+from service.errors import ApiError, Location
+
+M = TypeVar("M", bound=Model)
+
+
+class _File(NamedTuple):
+    path: Path
+    signature: tuple[int, ...] = ()
+
+
+class ModelStore:
+    def __init__(self, folder: Path | None, last_good: Path | None = None) -> None:
+        """Load every model, or raise UserError.
+
+        Workers share copies of the files that they accept in `last_good`, so that one which starts
+        while a bad file is in the folder serves what the others serve.
+        """
+        self._folder, self._last_good = folder, last_good
+        # These two are replaced whole, never changed, so that other threads need no lock.
+        self.models: dict[str, Model] = {}
+        self.problems: dict[str, str] = {}  # By file name.
+        self._seen: dict[str, _File] = {}
+        if last_good and any(last_good.iterdir()):
+            for copy in sorted(last_good.glob(f"*{modelfile.SUFFIX}")):
+                self._accept(copy)
+                self._seen[copy.stem] = _File(copy)
+            self.refresh()
+        else:
+            self._seen = self._files()
+            for file in self._seen.values():
+                self._accept(file.path)
+
+    def get(self, name: str, kind: type[M], location: Location = ("query", "model")) -> M:
+        model = self.models.get(name)
+        if isinstance(model, kind):
+            return model
+        usable = ", ".join(name for name, model in self.models.items() if isinstance(model, kind))
+        if model is None:
+            raise ApiError(
+                404, "no_model", location, f"There is no such model. Use one of: {usable}"
+            )
+        message = f"That is a {model.task} model. Use one of: {usable}"
+        raise ApiError(422, "wrong_model", location, message)
+
+    def refresh(self) -> None:
+        """Swap in what has changed. A bad file leaves the old model serving."""
+        try:
+            files = self._files()
+        except UserError as error:
+            if "." not in self.problems:
+                logs.error("models folder unreadable", reason=str(error))
+            self.problems = self.problems | {".": "The models folder cannot be read."}
+            return
+        unchanged = {file.path.name for name, file in files.items() if self._seen.get(name) == file}
+        problems = {name: why for name, why in self.problems.items() if name in unchanged}
+        for path in (file.path for file in files.values() if file.path.name not in unchanged):
+            try:
+                self._accept(path)
+            except UserError as error:
+                logs.error("model refused", reason=str(error))
+                # Callers are told the file's name, but not where the server keeps it.
+                problems[_printable(path.name)] = _printable(
+                    str(error).replace(str(path), path.name)
+                )
+        for name in self.models.keys() - files.keys():
+            self._remove(name)
+        self._seen, self.problems = files, problems
+
+    def _files(self) -> dict[str, _File]:
+        files = {name: _File(path) for name, path in catalog.SHIPPED.items()}
+        try:
+            for path in sorted(self._folder.iterdir()) if self._folder else ():
+                if path.suffix == modelfile.SUFFIX and not path.name.startswith("."):
+                    status = path.stat() if path.exists() else path.lstat()
+                    files[path.stem] = _File(
+                        path, (status.st_ino, status.st_size, status.st_ctime_ns)
+                    )
+        except OSError as error:
+            raise UserError(f"Cannot read the folder {self._folder}: {error.strerror}.") from error
+        return files
+
+    def _accept(self, path: Path) -> None:
+        name = path.stem
+        if not modelfile.NAME.fullmatch(name):
+            raise UserError(f"Rename {path}. A model's name has {modelfile.NAME_RULE}.")
+        data = catalog.read(path)
+        old = self.models.get(name)
+        if old and old.checksum == modelfile.checksum(data):
+            return
+        model = catalog.build(path, data)
+        task = old.task if old else catalog.SHIPPED_TASKS.get(name, model.task)
+        if model.task != task:
+            raise UserError(
+                f"{path} is a {model.task} model, but {name} names a {task} one. Rename it."
+            )
+        self.models = dict(sorted((self.models | {name: model}).items()))
+        logs.info("model loaded", model=model.id)
+        if self._last_good and path.parent != self._last_good:
+            _keep(self._last_good / path.name, data)
+
+    def _remove(self, name: str) -> None:
+        self.models = {other: model for other, model in self.models.items() if other != name}
+        logs.info("model removed", model=name)
+        if self._last_good:
+            (self._last_good / f"{name}{modelfile.SUFFIX}").unlink(missing_ok=True)
+
+
+def _keep(copy: Path, data: bytes) -> None:
+    draft = copy.with_suffix(f".{os.getpid()}")
+    try:
+        draft.write_bytes(data)
+        draft.replace(copy)
+    except OSError as error:
+        logs.error("no spare copy of a model", reason=str(error))
+
+
+def _printable(text: str) -> str:
+    return text.encode(errors="replace").decode()

@@ -1,0 +1,120 @@
+"""The Open Inference Protocol's JSON, and its tensors as validated columns."""
+
+import math
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Annotated, Any, NotRequired
+
+from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
+from typing_extensions import TypedDict
+
+from models.shot.names import nearest
+from service import schemas
+from service.errors import ApiError, Location, invalid
+
+_MOST_TENSORS = 16
+Parameters = dict[str, str | float | bool]
+Shape = Annotated[list[Annotated[int, Field(ge=0)]], Field(max_length=4)]
+
+
+@schemas.request({"name": "x", "shape": [1], "datatype": "FP64", "data": [2]})
+class Tensor(TypedDict):
+    name: str
+    shape: Shape
+    datatype: str
+    parameters: NotRequired[Parameters | None]
+    data: list[Any]
+
+
+@schemas.request({"name": "probabilities"})
+class WantedOutput(TypedDict):
+    name: str
+    parameters: NotRequired[Parameters | None]
+
+
+@schemas.request(
+    {
+        "inputs": [
+            {"name": "x", "shape": [2], "datatype": "FP64", "data": [2, 25]},
+            {"name": "y", "shape": [2], "datatype": "FP64", "data": [7, 6]},
+            {"name": "shot_type", "shape": [2], "datatype": "BYTES", "data": ["jumper", "dunk"]},
+        ]
+    }
+)
+class InferenceRequest(TypedDict):
+    id: NotRequired[Annotated[str, Field(max_length=256)] | None]
+    model_name: NotRequired[str | None]  # KServe's client repeats the URL's name here.
+    parameters: NotRequired[Parameters | None]
+    inputs: Annotated[list[Tensor], Field(max_length=_MOST_TENSORS, fail_fast=True)]
+    outputs: NotRequired[
+        Annotated[list[WantedOutput], Field(max_length=_MOST_TENSORS, fail_fast=True)] | None
+    ]
+
+
+class TensorMetadata(TypedDict):
+    name: str
+    datatype: str
+    shape: list[int]
+
+
+class OutputTensor(TensorMetadata):
+    data: list[Any]
+
+
+class InferenceReply(TypedDict):
+    model_name: str
+    model_version: str
+    id: str
+    outputs: list[OutputTensor]
+
+
+class Input:
+    """One input tensor: a value for each item, checked by the JSON routes' own rules."""
+
+    def __init__(self, datatype: str, value: Any, *, required: bool = False) -> None:
+        self.datatype, self.required = datatype, required
+        self._value = value if required else value | None
+
+    @cached_property
+    def _column(self) -> TypeAdapter[list[Any]]:
+        column: Any = Annotated[list[self._value], Field(fail_fast=True)]  # type: ignore[name-defined]
+        return TypeAdapter(column, config=ConfigDict(strict=True, allow_inf_nan=False))
+
+    def values(self, tensor: Tensor, location: Location) -> list[Any]:
+        data, shape = tensor["data"], tensor["shape"]
+        if data and isinstance(data[0], list):
+            data = [row[0] if isinstance(row, list) and len(row) == 1 else row for row in data]
+        if math.prod(shape) != len(data) or max(shape, default=1) != len(data):
+            message = "Send one value for each item, with the shape [N] or [N, 1]."
+            raise ApiError(422, "shape", [*location, "shape"], message)
+        # A tensor of strings has no null, so an empty string leaves the field out.
+        if not self.required and self.datatype == "BYTES" and "" in data:
+            data = [None if value == "" else value for value in data]
+        try:
+            return self._column.validate_python(data)
+        except ValidationError as error:
+            raise invalid(error, [*location, "data"]) from None
+
+
+def columns(tensors: Sequence[Tensor], inputs: Mapping[str, Input]) -> dict[str, list[Any]]:
+    """A column for each of `inputs`, all of one length. An absent one is all None."""
+    found: dict[str, list[Any]] = {}
+    for number, tensor in enumerate(tensors):
+        name = tensor["name"]
+        if name not in inputs or name in found:
+            raise unknown_name(name, list(inputs), ["body", "inputs", number, "name"])
+        found[name] = inputs[name].values(tensor, ["body", "inputs", name])
+    for name, wanted in inputs.items():
+        if wanted.required and name not in found:
+            raise ApiError(422, "missing", ["body", "inputs"], f"Add a tensor named {name}.")
+    length, *others = {len(column) for column in found.values()}
+    if others:
+        message = "The tensors differ in length. Send one value for each item in each."
+        raise ApiError(422, "shape", ["body", "inputs"], message)
+    return {name: found.get(name) or [None] * length for name in inputs}
+
+
+def unknown_name(name: str, known: Sequence[str], location: Location) -> ApiError:
+    names = ", ".join(nearest(name.lower(), known, len(known)))
+    message = f"Unknown tensor, or one given twice. Valid names, nearest first: {names}"
+    return ApiError(422, "unknown_tensor", location, message)
