@@ -7,13 +7,14 @@ from models import modelfile
 from models.errors import UserError
 from models.modelfile import Model
 from models.review.model import ReviewModel
+from models.search import SearchIndex
 from models.shot.model import ShotModel
 
 SHIPPED_TASKS = {"shot": "shot", "review": "review", "review-nb": "review"}
 SHIPPED = {
     name: Path(__file__).parent / "trained" / f"{name}{modelfile.SUFFIX}" for name in SHIPPED_TASKS
 }
-KINDS: dict[str, type[Model]] = {kind.task: kind for kind in (ShotModel, ReviewModel)}
+KINDS: dict[str, type[Model]] = {kind.task: kind for kind in (ShotModel, ReviewModel, SearchIndex)}
 
 Predictor = ShotModel | ReviewModel
 
