@@ -1,11 +1,11 @@
 from service.application import Application
-from service.routes import inference_protocol, reviews, search, shots, status
+from service.routes import inference_protocol, pages, reviews, search, shots, status
 from service.settings import Settings
 
 
 def create_app(settings: Settings) -> Application:
     """The service, with its models loaded. A missing or damaged model file raises UserError."""
     app = Application(settings)
-    for routes in (shots, reviews, search, status, inference_protocol):
+    for routes in (shots, reviews, search, status, inference_protocol, pages):
         routes.add_to(app)
     return app

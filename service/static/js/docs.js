@@ -1,0 +1,7 @@
+SwaggerUIBundle({
+  url: "openapi.json",
+  dom_id: "#reference",
+  deepLinking: true,
+  // The default validator is a badge fetched from another origin.
+  validatorUrl: null,
+});

@@ -1,0 +1,19 @@
+// Numbers and names, as the page writes them.
+
+export const percent = (share, digits = 0) => `${(100 * share).toFixed(digits)}%`;
+
+/** A probability, which rounding must not turn into a certainty. */
+export function chance(probability) {
+  if (probability < 0.005) return "<1%";
+  return probability >= 0.995 ? ">99%" : percent(probability);
+}
+
+export const signed = (number) => (number < 0 ? "−" : "+") + Math.abs(number).toFixed(2);
+
+export const count = (number) => number.toLocaleString("en");
+
+/** "left_corner_3" becomes "Left corner 3". */
+export const spoken = (name) => name.replaceAll("_", " ").replace(/^./, (c) => c.toUpperCase());
+
+/** The class that colours a contribution. */
+export const side = (contribution) => (contribution < 0 ? "negative" : "positive");
