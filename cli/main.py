@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from cli import evaluate, index, score, serve, train
+from cli import evaluate, explore, index, score, serve, train
 from cli.printing import say
 from models.errors import UserError
 
@@ -15,7 +15,14 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (serve.serve, train.train, score.score, evaluate.evaluate, index.index):
+for command in (
+    serve.serve,
+    train.train,
+    score.score,
+    evaluate.evaluate,
+    explore.explore,
+    index.index,
+):
     app.command()(command)
 
 

@@ -3,7 +3,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from cli.printing import say, show, show_metrics
+from cli.printing import say, show, show_metrics, show_table
 from cli.reading import FILES_HELP, Task, reads_files
 from training.reading.options import ReadOptions
 
@@ -28,12 +28,34 @@ def train(
         Literal["counts", "tfidf"] | None,
         typer.Option(help="For reviews. [default: phrases for nbsvm, or else counts]"),
     ] = None,
+    solver: Annotated[
+        Literal["scikit-learn", "newton", "gradient-descent"] | None,
+        typer.Option(help="For shots. [default: scikit-learn]"),
+    ] = None,
+    report: Annotated[
+        bool, typer.Option("--report", help="Also write NAME.html, with plots.")
+    ] = False,
+    compare: Annotated[
+        bool, typer.Option("--compare", help="Also measure other classifiers on the same split.")
+    ] = False,
 ) -> None:
     """Train a model, measure it on held-out rows, and write it with its card."""
-    from training import run
+    from training import alternatives, run
 
-    plan = run.Plan(task, out, name, kind, features)
-    card = run.train(plan, files or [], options, say).card
+    plan = run.Plan(task, out, name, kind, features, solver, report)
+    trained = run.train(plan, files or [], options, say)
+    card = trained.card
     show(f"Held out: {card['rows']['test']:,} rows ({card['split']})")
     show_metrics({"Model": card["metrics"], "Base rate": card["base_rate_metrics"]})
     show(f"Wrote {plan.path}. Serve it with: hitormiss serve --models {out}")
+    compared = alternatives.compare(trained, say) if compare else None
+    if compared:
+        show()
+        show_table(compared.table)
+        show(compared.note)
+    if report:
+        from training.reports import model_report
+
+        say("Drawing the report")
+        model_report.write(plan, trained, compared)
+        show(f"Wrote {plan.report_path}.")

@@ -75,9 +75,9 @@ def gradient_descent(
             return -slope
         before = last_slope @ (scale * last_slope)
         # Polak and Ribiere's momentum, which drops to zero when the valley turns.
-        momentum = max((slope - last_slope) @ (scale * slope) / before, 0) if before else 0
-        last_slope, last_direction = slope, momentum * last_direction - scale * slope
-        return last_direction
+        momentum = float((slope - last_slope) @ (scale * slope) / before) if before else 0.0
+        last_slope, last_direction = slope, max(momentum, 0) * last_direction - scale * slope
+        return np.asarray(last_direction)
 
     return _minimise(matrix, outcome, row_weights, penalty, start, steps, tolerance, downhill, step)
 

@@ -1,21 +1,27 @@
 """Fitting the shot model's weights to given rows."""
 
+import warnings
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import polars as pl
 from scipy import sparse
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 
 from models.arrays import Flags, Floats, pack
 from models.modelfile import ModelFile
 from models.shot.features import ShotFeaturizer
-from training import result
+from training import result, solvers
 from training.shot import design
 from training.shot.rows import as_shots
 from training.splits import SEED, season_years
 
+Solver = Literal["scikit-learn", "newton", "gradient-descent"]
+
+_OWN_SOLVERS = {"newton": solvers.newton, "gradient-descent": solvers.gradient_descent}
+_TOLERANCE = 1e-6
 # Every shot is seen once whole and this many times with fields masked at random.
 _MASKED_COPIES = 2
 # A shot counts this much less for each season that has passed since.
@@ -50,10 +56,29 @@ def problem(rows: pl.DataFrame) -> Problem:
     )
 
 
-def solve(posed: Problem, strength: float) -> Any:
+def solve(posed: Problem, strength: float, solver: Solver = "scikit-learn") -> Any:
     """The fitted estimator. `strength` is scikit-learn's C: 1 takes the spreads as they stand."""
-    estimator = LogisticRegression(C=strength, solver="newton-cg", tol=1e-6, max_iter=200)
-    return estimator.fit(posed.matrix, posed.outcome, sample_weight=posed.row_weights)
+    estimator = LogisticRegression(C=strength, solver="newton-cg", tol=_TOLERANCE, max_iter=200)
+    if solver == "scikit-learn":
+        return estimator.fit(posed.matrix, posed.outcome, sample_weight=posed.row_weights)
+    weights, _, converged = descend(posed, strength, solver)
+    if not converged:
+        warnings.warn(f"{solver} stopped short of the optimum.", ConvergenceWarning, stacklevel=2)
+    estimator.coef_, estimator.intercept_ = weights[None, :-1], weights[-1:]
+    estimator.classes_ = np.array([False, True])
+    return estimator
+
+
+def descend(posed: Problem, strength: float, solver: Solver) -> solvers.Solution:
+    """scikit-learn's problem, given to one of our solvers. The last weight is the intercept."""
+    rows, columns = posed.matrix.shape
+    return _OWN_SOLVERS[solver](
+        sparse.hstack([posed.matrix, sparse.csr_array(np.ones((rows, 1)))], format="csr"),
+        posed.outcome,
+        row_weights=posed.row_weights,
+        penalty=np.append(np.full(columns, 1 / strength), 0),
+        tolerance=_TOLERANCE,
+    )
 
 
 def to_file(

@@ -25,7 +25,9 @@ _MANY_ROWS, _STRENGTHS_FOR_MANY = 50_000, (0.5, 1.0, 2.0)
 _LABELS = labels.Labels(*ShotModel.labels)
 
 
-def train(data: Dataset, positive: str | None, say: Say) -> result.Trained:
+def train(
+    data: Dataset, positive: str | None, say: Say, solver: fit.Solver = "scikit-learn"
+) -> result.Trained:
     rows = data.rows.with_columns(outcome=labels.is_positive(data.rows["label"], _LABELS, positive))
     outcome = rows["outcome"].to_numpy()
     splits.require_enough(outcome, _LABELS)
@@ -33,11 +35,11 @@ def train(data: Dataset, positive: str | None, say: Say) -> result.Trained:
     (train_rows, test_rows), split = by_season or splits.hold_out_a_fifth(rows["game"], outcome)
     train_part, test = rows[train_rows], rows[test_rows]
 
-    search = _search(train_part, say)
+    search = _search(train_part, solver, say)
     strength = min(search, key=lambda tried: tried["log_loss"])["C"]
     say(f"Fitting on {len(train_part):,} shots, to measure on {len(test):,}")
     posed = fit.problem(train_part)
-    model = ShotModel(fit.to_file(posed, fit.solve(posed, strength)))
+    model = ShotModel(fit.to_file(posed, fit.solve(posed, strength, solver)))
     test = test.with_columns(predict(model, test)["probability"])
 
     card = result.card("shot", _LABELS, data, train_part, test) | {
@@ -46,18 +48,18 @@ def train(data: Dataset, positive: str | None, say: Say) -> result.Trained:
         "shrunk effects of shot type, position and player.",
         "split": f"{split}; then refitted on all rows",
         "rows": {"train": len(train_part), "test": len(test), "refit": len(rows)},
-        "settings": {"C": strength},
+        "settings": {"C": strength, "solver": solver},
         "search": search,
         "metrics_by_fields": _metrics_by_fields(model, test),
     }
     say(f"Refitting on all {len(rows):,} shots")
     posed = fit.problem(rows)
-    contents = fit.to_file(posed, fit.solve(posed, strength)).contents
+    contents = fit.to_file(posed, fit.solve(posed, strength, solver)).contents
     contents |= {"card": card, "fingerprints": overlap.fingerprints("shot", rows)}
     return result.Trained(contents, train_part, test)
 
 
-def _search(rows: pl.DataFrame, say: Say) -> list[dict[str, float]]:
+def _search(rows: pl.DataFrame, solver: fit.Solver, say: Say) -> list[dict[str, float]]:
     """Each strength's cross-validated log loss, which rewards calibration too."""
     outcome = rows["outcome"].to_numpy()
     folds, how = splits.folds(rows["game"], outcome, 4)
@@ -67,7 +69,7 @@ def _search(rows: pl.DataFrame, say: Say) -> list[dict[str, float]]:
         say(f"Choosing the shrinkage: fold {number}, {how}")
         posed = fit.problem(rows[fit_rows])
         for strength in _STRENGTHS_FOR_MANY if is_many else _STRENGTHS:
-            model = ShotModel(fit.to_file(posed, fit.solve(posed, strength)))
+            model = ShotModel(fit.to_file(posed, fit.solve(posed, strength, solver)))
             probability = predict(model, rows[check_rows])["probability"].to_numpy()
             loss = log_losses(probability, outcome[check_rows])
             losses.setdefault(strength, []).append(loss)

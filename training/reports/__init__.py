@@ -1,0 +1,1 @@
+"""Self-contained HTML reports on trained models and on data files."""

@@ -1,0 +1,90 @@
+"""`train --report`: the parts that both tasks share."""
+
+from typing import Any
+
+from models import catalog
+from models.shot.model import ShotModel
+from training.alternatives import Comparison
+from training.reports import page, review_model, shot_model
+from training.reports.page import Plot, Section, Table
+from training.reports.plotting import BLUE, GREY, chart, finished, new_figure
+from training.result import Trained
+from training.run import Plan
+
+_MEANINGS = {
+    "accuracy": "Accuracy (higher is better)",
+    "auc": "AUC (higher is better)",
+    "log_loss": "Log loss (lower is better)",
+    "brier": "Brier score (lower is better)",
+    "calibration_error": "Calibration error (lower is better)",
+}
+
+
+def write(plan: Plan, trained: Trained, compared: Comparison | None) -> None:
+    model, card = catalog.load(plan.path, plan.task), trained.card
+    sections = [_quality(card), _calibration(card)]
+    if compared:
+        header, *rows = compared.table
+        table = Table("On the same held-out rows", header, rows, wide=True)
+        sections.append(Section("Alternatives", compared.note, [table]))
+    if isinstance(model, ShotModel):
+        sections += shot_model.sections(model, trained)
+    else:
+        sections += review_model.sections(model, trained)
+    data = card["data"]
+    sections.append(page.sources(data["credit"], data["sources"], data["left_out"]))
+    page.write(plan.report_path, f"Training report: {model.id}", card["description"], sections)
+
+
+def _quality(card: dict[str, Any]) -> Section:
+    labels = card["labels"]
+    metrics = [
+        [title, *(f"{card[whose][name]:.4f}" for whose in ("metrics", "base_rate_metrics"))]
+        for name, title in _MEANINGS.items()
+        if name in card["metrics"]
+    ]
+    confusion = [
+        [f"Actually {label}", *(f"{count:,} ({count / max(sum(row), 1):.0%})" for count in row)]
+        for label, row in zip(labels, card["confusion"], strict=True)
+    ]
+    return Section(
+        "Held-out results",
+        f"Fitted to {card['rows']['train']:,} rows and measured on {card['rows']['test']:,} others "
+        f"({card['split']}). The base rate always answers {card['base_rate']:.1%} {labels[0]}.",
+        [
+            Table("Metrics", ["", "Model", "Base rate"], metrics),
+            Table("Confusion matrix", ["", *(f"Predicted {name}" for name in labels)], confusion),
+        ],
+    )
+
+
+def _calibration(card: dict[str, Any]) -> Section:
+    bins = card["calibration"]
+    rows = [
+        [
+            f"{part['from']:.2f} to {part['to']:.2f}",
+            f"{part['count']:,}",
+            *(page.percent(part[rate]) for rate in ("predicted", "observed")),
+        ]
+        for part in bins
+    ]
+    return Section(
+        "Calibration",
+        f"Held-out rows in 20 bins by their probability of {card['labels'][0]}. "
+        "Honest probabilities lie on the diagonal.",
+        [calibration_plot(bins), Table("Bins", ["Bin", "Rows", "Predicted", "Observed"], rows)],
+    )
+
+
+def calibration_plot(bins: list[dict[str, Any]]) -> Plot:
+    column = {name: [part[name] for part in bins] for name in bins[0]}
+    above, below = new_figure(height=6.6).subplots(2, sharex=True, height_ratios=[4, 1])
+    chart("", "Observed rate", above).set(xlim=(0, 1), ylim=(-0.02, 1.02))
+    above.plot([0, 1], [0, 1], "--", color=GREY, linewidth=1)
+    above.vlines(column["predicted"], column["low"], column["high"], color=BLUE)
+    above.plot(column["predicted"], column["observed"], "o", color=BLUE, markersize=4)
+    width = bins[0]["to"] - bins[0]["from"]
+    chart("Predicted probability", "Rows", below).bar(
+        column["from"], column["count"], width, align="edge", color=GREY, edgecolor="white"
+    )
+    return finished(above, "Observed rates with 95% Wilson intervals, over each bin's row count.")

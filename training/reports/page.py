@@ -1,0 +1,95 @@
+"""What a report is made of, and writing it. The template escapes every string."""
+
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import polars as pl
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from training.atomic import replacing
+from training.splits import SEED
+
+_LONGEST_QUOTE = 400
+
+
+class Bar(NamedTuple):
+    """A table cell with a bar that grows either way from its middle."""
+
+    text: str
+    length: float  # From -1 to 1.
+
+
+class Table(NamedTuple):
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str | Bar]]
+    wide: bool = False
+
+
+class Plot(NamedTuple):
+    caption: str
+    address: str  # A data: URL.
+    wide: bool = False
+
+
+class Tiles(NamedTuple):
+    figures: dict[str, str]
+
+
+class Quotes(NamedTuple):
+    title: str
+    remark: str
+    quotes: Sequence[tuple[str, str]]  # Each text, and a line about it.
+
+
+Block = Table | Plot | Tiles | Quotes
+
+
+class Section(NamedTuple):
+    title: str
+    text: str
+    blocks: Sequence[Block] = ()
+
+
+def percent(share: float | None) -> str:
+    return "n/a" if share is None else f"{share:.1%}"
+
+
+def quote(text: str, *about: str | None) -> tuple[str, str]:
+    shown = text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "\u2026"
+    return shown, " \u00b7 ".join(filter(None, about))
+
+
+def sampled(rows: pl.DataFrame, most: int, noun: str) -> tuple[pl.DataFrame, str]:
+    """At most `most` rows, and the words that tell the reader so."""
+    if len(rows) <= most:
+        return rows, f"all {len(rows):,} {noun}"
+    return rows.sample(most, seed=SEED), f"a random {most:,} of the {len(rows):,} {noun}"
+
+
+def sources(text: str, files: list[dict[str, Any]], left_out: dict[str, int]) -> Section:
+    read = [[file["file"], f"{file['rows']:,}", file["sha256"][:12]] for file in files]
+    tables = [Table("Files", ["File", "Rows", "SHA-256"], read)]
+    if left_out:
+        reasons = [[reason, f"{count:,}"] for reason, count in left_out.items()]
+        tables.append(Table("Left out", ["Reason", "Rows"], reasons))
+    return Section("Data", text, tables)
+
+
+def write(path: Path, title: str, summary: str, sections: Sequence[Section]) -> None:
+    templates = Environment(
+        loader=PackageLoader("training.reports", "."),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters["kind"] = lambda part: type(part).__name__
+    html = templates.get_template("page.html").render(
+        title=title, summary=summary, sections=sections, version=version("hitormiss")
+    )
+    with replacing(path) as draft:
+        # A file's name may hold bytes that are not text.
+        draft.write_text(html, encoding="utf-8", errors="replace")
