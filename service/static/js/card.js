@@ -50,7 +50,7 @@ function metrics(card) {
 
 function confusion({ confusion: counts, labels }) {
   const headings = ["", ...labels.map((label) => `Predicted ${label}`)];
-  const rows = counts.map((row, index) => [`Truly ${labels[index]}`, ...row.map(count)]);
+  const rows = counts.map((row, index) => [`Actual ${labels[index]}`, ...row.map(count)]);
   return panel("Right and wrong", table(headings, rows));
 }
 

@@ -15,7 +15,7 @@ export function showContributions(table, { bias, contributions }, shot) {
     ([field]) => field === "location" || field in shot,
   );
   const longest = Math.max(0.6, ...given.map(([, change]) => Math.abs(change)));
-  const headings = ["", "miss ← → make", "Log-odds", "Chance"];
+  const headings = ["", "miss · make", "Log-odds", "Chance"];
   const rows = [
     html("tr", {}, headings.map((heading) => html("th", { scope: "col" }, heading))),
     row("Average shot", "", signed(bias), bias),

@@ -3,9 +3,11 @@
 export const percent = (share, digits = 0) => `${(100 * share).toFixed(digits)}%`;
 
 /** A probability, which rounding must not turn into a certainty. */
-export function chance(probability) {
-  if (probability < 0.005) return "<1%";
-  return probability >= 0.995 ? ">99%" : percent(probability);
+export function chance(probability, digits = 0) {
+  const step = 0.01 / 10 ** digits;
+  if (probability < step / 2) return `<${percent(step, digits)}`;
+  if (probability >= 1 - step / 2) return `>${percent(1 - step, digits)}`;
+  return percent(probability, digits);
 }
 
 export const signed = (number) => (number < 0 ? "−" : "+") + Math.abs(number).toFixed(2);

@@ -42,7 +42,7 @@ export function strongestWords(labels, words) {
         "li",
         { title: `In ${count(entry.count)} reviews` },
         html("span", {}, entry.word),
-        html("span", { class: "aside" }, chance(entry.probability)),
+        html("span", { class: "aside" }, chance(entry.probability, 1)),
       ),
     );
     const list = html("ol", { class: `chips ${index ? "negative" : "positive"}` }, items);

@@ -1,0 +1,95 @@
+import os
+import shutil
+import subprocess
+
+import polars as pl
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests import samples
+from tests.servers import serving
+from training import index, run
+from training.progress import silent
+from training.reading.options import ReadOptions
+
+expect.set_options(timeout=20_000)
+
+
+# Not for the whole run: Playwright holds an event loop, which would break later asyncio tests.
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        (pytest.fail if "CI" in os.environ else pytest.skip)("chromium is not on PATH")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=chromium, args=["--disable-gpu", "--disable-quic"]
+        )
+        yield browser
+        browser.close()
+
+
+@pytest.fixture(scope="session")
+def shipped():
+    """The address of a service with the shipped models alone."""
+    with serving() as server:
+        yield server.url
+
+
+@pytest.fixture(scope="session")
+def customised(tmp_path_factory):
+    """A service with the key `s3cret`, an index of markup, and a model labelled 1 and 0."""
+    folder = tmp_path_factory.mktemp("web")
+    numbered, markup = folder / "numbered.csv", folder / "markup.csv"
+    reviews = samples.reviews()
+    reviews.with_columns(label=(pl.col("label") == "fresh").cast(int)).write_csv(numbered)
+    reviews.select(text="<img src=x> " + pl.col("text")).write_csv(markup)
+    run.train(run.Plan("review", folder, "numbered"), [numbered], ReadOptions(), silent)
+    index.write([markup], folder, ReadOptions(), silent)
+    with serving("--models", folder, env={"HITORMISS_API_KEYS": "s3cret"}) as server:
+        yield server.url
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page. An error in its console, or a request to another origin, fails the test."""
+    faults, pages = [], []
+
+    def open_page(origin, path="/", *, refusal=None, **options):
+        """`refusal` is a status that the test provokes, which Chromium logs as an error."""
+
+        def check_message(message):
+            if message.type == "error" and f"status of {refusal} " not in message.text:
+                faults.append(message.text)
+
+        def check_request(request):
+            if not request.url.startswith((f"{origin}/", "data:", "blob:")):
+                faults.append(request.url)
+
+        page = browser.new_page(**options)
+        pages.append(page)
+        page.on("console", check_message)
+        page.on("request", check_request)
+        page.on("pageerror", lambda error: faults.append(error.message))
+        page.goto(origin + path)
+        return page
+
+    yield open_page
+    for page in pages:
+        faults.extend(page.locator(".problem[role=alert]:visible").all_inner_texts())
+        page.close()
+    assert faults == []
+
+
+@pytest.fixture
+def run_curl():
+    """Runs a page's curl command in a shell, and returns what it printed."""
+    if not shutil.which("curl"):
+        pytest.skip("curl is not on PATH")
+
+    def run_command(panel, **variables):
+        command = panel.locator("pre").text_content()
+        environment = {"PATH": os.environ["PATH"], **variables}
+        return subprocess.check_output(["sh", "-c", command], env=environment)
+
+    return run_command
