@@ -17,7 +17,7 @@ _ELLIPSE_SHARE = 0.5
 
 
 def section(shots: pl.DataFrame) -> Section:
-    shots = shots.filter(pl.col("y") <= half_court.HALF)
+    """For shots from the front court."""
     if len(shots) < _MIN_SHOTS:
         return Section("Hot spots", f"Finding them takes {_MIN_SHOTS} shots from the front court.")
     sample, which = page.sampled(shots, _MOST_SHOTS, "front-court shots")

@@ -31,7 +31,6 @@ class Table(NamedTuple):
 class Plot(NamedTuple):
     caption: str
     address: str  # A data: URL.
-    wide: bool = False
 
 
 class Tiles(NamedTuple):

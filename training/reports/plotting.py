@@ -24,8 +24,8 @@ SEQUENTIAL = LinearSegmentedColormap.from_list("sequential", ["#eef5fa", "#56b4e
 _COLUMN_INCHES = 5.8
 
 
-def new_figure(height: float = 4.2, width: float = _COLUMN_INCHES) -> Figure:
-    return Figure(figsize=(width, height), layout="constrained")
+def new_figure(height: float = 4.2) -> Figure:
+    return Figure(figsize=(_COLUMN_INCHES, height), layout="constrained")
 
 
 def chart(x_label: str, y_label: str, axes: Axes | None = None) -> Axes:
@@ -46,4 +46,4 @@ def finished(axes: Axes, caption: str) -> Plot:
     with matplotlib.rc_context({"svg.hashsalt": "hitormiss"}):
         figure.savefig(image, format="svg", dpi=160, metadata={"Date": None})
     address = f"data:image/svg+xml;base64,{base64.b64encode(image.getvalue()).decode()}"
-    return Plot(caption, address, wide=figure.get_figwidth() > _COLUMN_INCHES)
+    return Plot(caption, address)

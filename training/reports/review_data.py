@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 
-import numpy as np
 import polars as pl
 
 from models.catalog import Predictor
@@ -15,7 +14,7 @@ from training.reports.page import Block, Quotes, Section, Table, Tiles
 from training.reports.plotting import BLUE, chart, finished
 from training.review.train import distinct
 
-_TOPIC_TEXTS = 30_000
+_TOPIC_TEXTS = 80_000
 # A rate is only as steady as its count, so the highest bar that enough groups clear is used.
 _MIN_REVIEWS, _ENOUGH_GROUPS = (100, 20, 5, 1), 25
 _BUSIEST = 10
@@ -71,8 +70,8 @@ def _rates(rows: pl.DataFrame, field: str, label: str) -> Section:
     least = next(least for least in _MIN_REVIEWS if (groups["len"] >= least).sum() >= enough)
     steady = groups.filter(pl.col("len") >= least)
 
-    axes = chart(f"Share of a {field}'s reviews", title)
-    axes.hist(steady["verdict"], 20, (0, 1), color=BLUE, edgecolor="white")
+    axes = chart(f"Each {field}'s rate", title)
+    axes.hist(steady["verdict"], bins=20, range=(0, 1), color=BLUE, edgecolor="white")
     axes.xaxis.set_major_formatter("{x:.0%}")
     axes.locator_params("y", integer=True)
     busiest = groups.sort("len", field, descending=[True, False]).head(_BUSIEST).rows()
@@ -90,7 +89,7 @@ def _rates(rows: pl.DataFrame, field: str, label: str) -> Section:
 def _topics(rows: pl.DataFrame, label: str) -> Section:
     sample, which = page.sampled(distinct(rows), _TOPIC_TEXTS, "distinct reviews")
     blocks: list[Block] = []
-    for words, members, typical in topics.find(sample["text"].to_list()):
+    for words, members, typical in topics.find(sample["text"].to_list(), sample["film"]):
         remark = f"{len(members):,} reviews, {_share(sample[members])} {label}"
         examples = sample[typical].select("text", "label", "film").rows()
         blocks.append(Quotes(", ".join(words), remark, [page.quote(*row) for row in examples]))
@@ -98,8 +97,8 @@ def _topics(rows: pl.DataFrame, label: str) -> Section:
         return Section("Topics", "The reviews are too few, or share too few words, to find topics.")
     return Section(
         "Topics",
-        f"Latent Dirichlet allocation on {which}. Each topic has its commonest words, the reviews "
-        "that have more of it than of any other, and the most typical of those. Short texts give "
-        "loose topics.",
+        f"Latent Dirichlet allocation on {which}. Each topic has its most telling words, the "
+        "reviews that have more of it than of any other, and the most typical of those. Short "
+        "texts give loose topics.",
         blocks,
     )

@@ -15,7 +15,7 @@ from training.reports.plotting import BLUE, DIVERGING, GREY, ORANGE, SEQUENTIAL,
 from training.reports.shot_rates import rates, rates_plot, rates_table
 
 _MOST_MARKS = 3000
-_MIN_CELL_SHOTS, _MIN_SHOTS_FOR_GAPS, _WIDEST_GAP = 10, 300, 0.2
+_MIN_CELL_SHOTS, _MIN_SHOTS_FOR_CELLS, _WIDEST_GAP = 10, 300, 0.2
 
 
 def sections(model: Predictor, rows: pl.DataFrame, positive: str | None) -> list[Section]:
@@ -25,18 +25,21 @@ def sections(model: Predictor, rows: pl.DataFrame, positive: str | None) -> list
         shots.with_columns(group=pl.col("zone").str.replace_all("_", " ")),
         [zone.replace("_", " ") for zone in court.ZONES],
     )
+    front = shots.filter(pl.col("y") <= half_court.HALF)
+    judged = front.drop_nulls("outcome")
+    gaps = [_gaps(judged)] if len(judged) >= _MIN_SHOTS_FOR_CELLS else []
     return [
-        _overview(shots),
+        _overview(shots, front),
         Section(
             "Actual against expected",
             f"Expected is what {model.id} gives an average player taking the same shots.",
-            [rates_plot(by_zone), rates_table("By zone", by_zone)],
+            [rates_plot(by_zone), *gaps, rates_table("By zone", by_zone)],
         ),
-        hot_spots.section(shots),
+        hot_spots.section(front),
     ]
 
 
-def _overview(shots: pl.DataFrame) -> Section:
+def _overview(shots: pl.DataFrame, front: pl.DataFrame) -> Section:
     whole = rates(shots.with_columns(group=pl.lit("all")), ["all"]).row(0, named=True)
     figures = {"Shots": f"{len(shots):,}"}
     if players := shots.select(pl.coalesce("player_id", "player").drop_nulls().n_unique()).item():
@@ -52,14 +55,11 @@ def _overview(shots: pl.DataFrame) -> Section:
         text += f" The {unknown:,} shots without an outcome are left out of the rates."
     elif whole["made"] in (0, 1):
         text += " Every shot has the same outcome, so the rates say nothing of skill."
-    front = shots.filter(pl.col("y") <= half_court.HALF)
     if len(front) < len(shots):
         text += f" Shots from beyond half court ({len(shots) - len(front):,}) are not drawn."
     plots = [_marks(front)]
-    if len(front) > _MOST_MARKS:
+    if len(front) >= _MIN_SHOTS_FOR_CELLS:
         plots.append(_density(front))
-    if front["outcome"].count() >= _MIN_SHOTS_FOR_GAPS:
-        plots.append(_gaps(front.drop_nulls("outcome")))
     return Section("Shot chart", text, [Tiles(figures), *plots])
 
 
@@ -102,7 +102,7 @@ def _gaps(shots: pl.DataFrame) -> Plot:
         cmap=DIVERGING,
         vmin=-_WIDEST_GAP,
         vmax=_WIDEST_GAP,
-        **_cells(int(np.clip(len(shots) ** 0.3, 10, 24))),
+        **_cells(int(np.clip(len(shots) ** 0.28, 8, 24))),
     )
     half_court.colour_key(axes, cells, "Made less expected", "{x:+.0%}")
     caption = f"Cells with {_MIN_CELL_SHOTS} shots or more. Those with few are mostly luck."

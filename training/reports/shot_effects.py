@@ -18,7 +18,9 @@ _CLOCK_BANDS = {"under 1": 1, "1 to 3": 3, "3 to 8": 8, "8 to 30": 30, "30 to 12
 
 
 def section(model: ShotModel, trained: Trained, by_distance: Plot) -> Section:
-    rows, which = page.sampled(trained.test, _MOST_SHOTS, "held-out shots")
+    rows, which = page.sampled(
+        pl.concat([trained.train, trained.test.drop("probability")]), _MOST_SHOTS, "shots"
+    )
     shots, _ = model.featurizer.encode(as_shots(rows, model.featurizer.roster))
     effects = dict(zip(CONTRIBUTORS, model.contributions(shots).T, strict=True))
     sizes = {name: float(abs(effect).mean()) for name, effect in effects.items() if effect.any()}

@@ -63,7 +63,7 @@ def court_maps(model: ShotModel) -> list[Plot]:
     image = chances.imshow(make, DIVERGING, vmin=0, vmax=1, extent=extent)
     half_court.colour_key(chances, image, "Chance of a make", "{x:.0%}")
     if make.min() < 0.5 < make.max():
-        chances.contour(x, y, make, [0.5], colors=INK, linewidths=2, linestyles="dashed")
+        chances.contour(x, y, make, [0.5], colors=INK, linewidths=1.5, linestyles="dashed")
         caption = "The dashed line is the make/miss boundary, where the chance is 50%."
     else:
         caption = "The chance never crosses 50%, so there is no make/miss boundary."

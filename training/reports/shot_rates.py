@@ -53,7 +53,7 @@ def _gap(gap: float) -> Bar:
 
 
 def rates_plot(groups: pl.DataFrame) -> Plot:
-    axes = chart("Share made", "", new_figure(height=3.2, width=11).add_subplot())
+    axes = chart("Share made", "", new_figure(height=5.7).add_subplot())
     places = np.arange(len(groups))
     caption = "What the model expects."
     if groups["known"].sum():
