@@ -39,6 +39,9 @@ class Limits:
                 raise _too_large(most)
             if name == b"content-encoding" and value.lower() != b"identity":
                 raise ApiError(415, "encoding", ["body"], "Send the body uncompressed.")
+            if name == b"inference-header-content-length":
+                message = "Binary tensors are not supported. Send JSON ones: binary_data=False."
+                raise ApiError(415, "encoding", ["body"], message)
         size = 0
         while True:
             message = await receive()

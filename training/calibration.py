@@ -13,9 +13,13 @@ def calibrate(scores: Floats, outcome: Flags) -> tuple[LogisticRegression, float
     # Platt's targets stop short of 0 and 1, so that a few separable rows do not mean certainty.
     positives, negatives = outcome.sum(), (~outcome).sum()
     target = np.where(outcome, (positives + 1) / (positives + 2), 1 / (negatives + 2))
-    calibrator = LogisticRegression(C=100, solver="newton-cholesky").fit(
-        np.vstack([scores, scores]),
-        np.repeat([True, False], len(scores)),
-        sample_weight=np.concatenate([target, 1 - target]),
-    )
-    return calibrator, float(log_losses(calibrator.predict_proba(scores)[:, 1], outcome).mean())
+    calibrator = LogisticRegression(C=100, solver="newton-cholesky")
+    twice, both_ways = np.vstack([scores, scores]), np.repeat([True, False], len(scores))
+    probability = np.full(len(scores), 0.5)
+    # The second fit counts near-certain rows less. A few of those are always mislabelled, and
+    # they would flatten the slope for all the doubtful rows.
+    for _ in range(2):
+        doubt = 2 * np.sqrt(probability * (1 - probability))
+        calibrator.fit(twice, both_ways, np.concatenate([doubt * target, doubt * (1 - target)]))
+        probability = calibrator.predict_proba(scores)[:, 1]
+    return calibrator, float(log_losses(probability, outcome).mean())

@@ -13,6 +13,8 @@ from models.review.tokens import word_spans
 
 UNKNOWN_LABEL = "unknown"
 MOST_TOP_WORDS = 100
+# Counted words add up without end in a long text, until the probability would round to 0 or 1.
+_MOST_EVIDENCE = 30.0
 
 
 class ReviewScores(NamedTuple):
@@ -53,7 +55,10 @@ class ReviewModel(Model):
         added = values * (self._weights.take(places, mode="clip") * found).reshape(values.shape)
 
         coverage = self.featurizer.coverage(tokens)
-        log_odds = tokens.total(added.sum(axis=0)) + self._intercept
+        evidence = tokens.total(added.sum(axis=0))
+        log_odds = (
+            np.minimum(np.maximum(evidence, -_MOST_EVIDENCE), _MOST_EVIDENCE) + self._intercept
+        )
         verdict = (log_odds < 0).astype(np.int64)
         is_unknown = coverage < self._min_coverage
         log_odds[is_unknown] = self._base_log_odds
@@ -69,7 +74,9 @@ class ReviewModel(Model):
             scores, tokens, added = self._score(chunk)
             parts.append(scores)
             is_known = scores.coverage >= self._min_coverage
-            added[:, 1:] *= is_known.take(tokens.text_of[:-1])
+            evidence = abs(tokens.total(added.sum(axis=0)))
+            counted = is_known / np.maximum(evidence / _MOST_EVIDENCE, 1)
+            added[:, 1:] *= counted.take(tokens.text_of[:-1])
             shares = iter(_word_shares(tokens, added).tolist())
             for text, known in zip(chunk, is_known.tolist(), strict=True):
                 spans = word_spans(text)

@@ -12,14 +12,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from models.arrays import Flags, Floats, Ints
-from models.shot.court import ZONES, Geometry, geometry
+from models.shot.court import Geometry, geometry
 from models.shot.names import FAMILIES
 from models.shot.roster import Name, Roster
 
 OPTIONAL_FIELDS = ("shot_type", "position", "player", "period", "seconds_left")
 PERIOD_SECONDS, LAST_PERIOD, OVERTIME = 720, 20, 5
 NO_CLOCK = -1  # Clock axes have a knot here, which gives "not given" a weight of its own.
-_CATEGORIES = ("shot_type", "position", "player", "period", "family", "zone")
+_CATEGORIES = ("shot_type", "position", "player", "period", "family", "detail", "ring")
+_DETAIL_LEVELS = 3  # The shot type is not given, is a family, or is an action.
 _MEASURES = ("distance", "angle", "off_centre", "sideways", "seconds_left")
 _NOT_GIVEN = np.array([0, 0, 0, 0, NO_CLOCK], dtype=np.float64)[:, None]
 
@@ -54,6 +55,7 @@ class FeatureSettings:
     terms: Sequence[Mapping[str, Any]]  # {"categories", "axis" or None, "spread"}
     reach: Mapping[str, float]  # The farthest that each family of shot is believed, in feet.
     heave_distance: float
+    rings: Sequence[float]  # The distances that divide the court into rings around the hoop.
     periods: Sequence[int]  # The periods seen in training, with all overtimes as one.
     has_clock: bool
 
@@ -66,7 +68,11 @@ class ShotFeaturizer:
             for axis in settings.axes.values()
         ]
         self._knot_numbers = [np.arange(float(len(knots))) for _, knots in self._axes]
-        self._reach = np.array([np.inf, *(settings.reach[name] for name in FAMILIES)])
+        family_reach = np.array([np.inf, *(settings.reach[name] for name in FAMILIES)])
+        self._reach = family_reach.take(roster.family_codes)
+        self._rings = np.array(settings.rings, dtype=np.float64)
+        details = [0, *(1 if name in FAMILIES else 2 for name in roster.shot_types)]
+        self._family_and_detail = np.array([roster.family_codes, details], dtype=np.float64)
         self._period_codes = np.array(
             [
                 min(period, OVERTIME) * (min(period, OVERTIME) in settings.periods)
@@ -79,7 +85,8 @@ class ShotFeaturizer:
         """Give each term a block of weights, indexed by its categories' codes and then its knot."""
         roster, terms, axes = self.roster, self.settings.terms, list(self.settings.axes)
         named = (roster.shot_types, roster.positions, roster.players)
-        sizes = [*(len(names) + 1 for names in named), OVERTIME + 1, len(FAMILIES) + 1, len(ZONES)]
+        sizes = [*(len(names) + 1 for names in named), OVERTIME + 1]
+        sizes += [len(FAMILIES) + 1, _DETAIL_LEVELS, len(self._rings) + 1]
         # A term without an axis reads one more row of axis places, which is all zeros.
         self._axis_of = np.array([[*axes, None].index(term["axis"]) for term in terms])
         self._strides = np.zeros((len(terms), len(_CATEGORIES) + len(axes) + 1))
@@ -124,7 +131,7 @@ class ShotFeaturizer:
         changed[3] = (period > 0) & (fields[3] == 0)
         changed[4] = seconds_left != fields[4]
 
-        out_of_reach = place.distance > self._reach.take(self._families(fields))
+        out_of_reach = place.distance > self._reach.take(entries[0] >> 1)
         is_heave = place.distance > self.settings.heave_distance
         if (out_of_reach | is_heave).any():
             unbelievable = (fields != _NOT_GIVEN) & is_heave
@@ -132,18 +139,14 @@ class ShotFeaturizer:
             return Encoded(place, fields).keeping(~unbelievable), changed | unbelievable
         return Encoded(place, fields), changed
 
-    def _families(self, fields: Floats) -> Ints:
-        families: Ints = self.roster.family_codes.take(fields[0].astype(np.int64))
-        return families
-
     def features(self, shots: Encoded) -> tuple[Ints, Floats]:
         """Per term and shot: the lower of the two weights touched, and the upper one's share."""
         place, fields = shots
         measures = (place.distance, place.angle, abs(place.angle), abs(place.across), fields[4])
         codes = np.zeros((self._strides.shape[1], fields.shape[1]))
         codes[:4] = fields[:4]
-        codes[4] = self._families(fields)
-        codes[5] = place.zone
+        codes[4:6] = self._family_and_detail.take(fields[0].astype(np.int64), axis=1)
+        codes[6] = self._rings.searchsorted(place.distance)
         places = codes[len(_CATEGORIES) :]
         for row, (measure, knots) in enumerate(self._axes):
             places[row] = np.interp(measures[measure], knots, self._knot_numbers[row])

@@ -1,10 +1,13 @@
 """Text and numbers from cells as people type them."""
 
 import json
+import re
 from collections.abc import Callable
 from functools import partial
 
 import polars as pl
+
+from models.folding import fold
 
 NO_VALUE = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?")
 NO_TEXT = pl.lit(None, pl.String)
@@ -42,7 +45,8 @@ def names(column: pl.Series) -> pl.Series:
 
 def _plain_number(spelling: str) -> str:
     # No number that we read reaches 1,000, so a comma is a decimal comma.
-    return spelling.replace("\u2212", "-").replace(",", ".").removeprefix("'")
+    number = fold(spelling.replace("\u2212", "-")).replace(",", ".").removeprefix("'")
+    return re.sub(r"^\(([\d.]+)\)$|^([\d.]+)-$", r"-\1\2", number)  # Accountants' negatives.
 
 
 def numbers(column: pl.Series, tidy: Callable[[str], str] = _plain_number) -> pl.Series:

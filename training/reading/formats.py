@@ -71,7 +71,7 @@ def _parquet(path: Path) -> Iterator[pl.DataFrame]:
 def _text(stream: TextIO, file: PlainFile, fields: Fields) -> Iterator[pl.DataFrame]:
     opening = "".join(stream.read(2**12).split())
     stream.seek(0)
-    if "\0" in opening:
+    if opening.count("\0") > max(len(opening) / 100, 2):  # A stray one can occur in a text.
         raise UserError(f"{file.name} is not text, Parquet or xlsx. Export it as CSV.")
     if file.suffix in _JSON_SUFFIXES or opening.startswith(('{"', '[{"')):
         yield from _json(stream, file)

@@ -19,8 +19,8 @@ _PHRASES = {
     "cues": CUES,
     "stance_values": [1, 1.2, 0.6, 0.6, 0.7],  # In the order of models.review.context.Stance.
     "negated_stem_value": -0.4,
-    "length_offset": 5,
-    "long_text_power": 0.25,
+    "length_offset": 2,
+    "long_text_power": 0.5,  # Past the usual length, a score is an average and stops growing.
 }
 
 

@@ -12,7 +12,8 @@ import numpy as np
 import polars as pl
 
 from models.arrays import Flags
-from training.review.english import CUES, listed
+from training.review.english import CUES
+from training.review.frames import AFFIRMING, FILLERS, LISTED_WORDS, NEGATING, WISHING
 
 # Where a word stands tells its part of speech well enough.
 _CLOSE = r"(?:[.,!]| and\b)"
@@ -21,82 +22,15 @@ _SLOTS = {
     "noun": rf"(?:\b(?:is|its|what) an? (?:[a-z]+ )?|^an? |\b(?:with|full of) )[a-z]+{_CLOSE}",
 }
 _MIN_USES, _MIN_LOG_RATIO, _PRIOR_USES = 8, 0.6, 6
-# Verbs, and nouns that critics use mostly in negations, cannot be mined from where they stand.
-_LISTED = {
-    True: {
-        "verb": listed(
-            """work | succeed | entertain | deliver | shine | soar | sparkle | impress | inspire
-            | convince | engage | satisfy | charm | thrill | delight | captivate | dazzle | move you
-            | resonate | click | amuse | excite | pay off | take off | hold up | come alive
-            | grip"""
-        ),
-        "react": listed(
-            """like | love | enjoy | recommend | admire | adore | appreciate | care about | laugh at
-            | believe | buy | praise | cherish | remember | warm to"""
-        ),
-        "noun": listed("laughs | chemistry | suspense | depth | soul | spark | success | merit"),
-    },
-    False: {
-        "verb": listed(
-            """disappoint | drag | bore | stumble | falter | fall flat | fall apart | sag | suck
-            | stink | collapse | unravel | annoy | grate | preach | pander | flag | plod | meander
-            | condescend | misfire | lose steam | ring false | waste time | get old | go wrong"""
-        ),
-        "react": listed(
-            """hate | dislike | regret | mind | resent | despise | tire of | complain about | fault
-            | yawn at | groan at | cringe at"""
-        ),
-        "noun": listed(
-            "waste of time | complaints | flaws | problems | filler | padding | mistake | chore"
-        ),
-    },
-}
 _LISTED_NOUN_REPEATS = 4
-_FILLERS = {
-    "it": listed(
-        """it | it | this | the film | the movie | this movie | the story | the script | the acting
-        | the plot | the cast | the ending | the result | the direction | the humor | the pacing"""
-    ),
-    "is_not": listed(
-        """is not | is not | isn't | isn't | was not | wasn't | is never | was never | is hardly
-        | is rarely | is seldom | is scarcely | is far from | is anything but | is by no means
-        | is nowhere near | never feels | doesn't feel | never gets | never becomes | aren't
-        | are not | are never | weren't | never seems | fails to be | won't be"""
-    ),
-    "does_not": listed("doesn't | does not | didn't | did not | don't | fails to | won't | can't"),
-    "i_do_not": listed(
-        """i didn't | i did not | i don't | i do not | i can't | i cannot | i couldn't | i wouldn't
-        | you won't | you will not | i never | nobody will | no one will | it is hard to"""
-    ),
-    "very": listed(
-        "| | | | | very | exactly | remotely | particularly | at all | really | in the least | once"
-    ),
-    "part": listed("film | movie | moment | scene | one | story | performance | minute | thing"),
-    "end": listed(". | . | . | . | | ! | at all. | in any way. | here. | in it. | for a second."),
-}
-_FRAMES = listed(
-    """{it} {is_not} {very} {adjective} | {it} {is_not} {very} {adjective}
-    | {it} {is_not} {adjective} or {adjective}
-    | {it} {is_not} {adjective}, {adjective}, or {adjective}
-    | it's not {very} {adjective} | not {very} {adjective} | never {adjective}
-    | {it} is neither {adjective} nor {adjective} | {it} {is_not} a {adjective} {part}
-    | there isn't a {adjective} {part} | not a {adjective} {part} | not one {part} is {adjective}
-    | no {part} is {adjective} | there is nothing {adjective} about {it} | none of it is {adjective}
-    | nothing about {it} feels {adjective} | i was not {adjective} | i wasn't {very} {adjective}
-    | i was never {adjective} | you won't be {adjective} | i wouldn't call {it} {adjective}
-    | i don't think {it} is {adjective} | i didn't find {it} {adjective}
-    | i can't say {it} was {adjective} | {it} {is_not} a {noun} | it's not a {noun}
-    | not a {noun} | {it} is no {noun} | {it} has no {noun} | there is no {noun}
-    | no {noun}, no {noun} | {it} is without {noun} | {it} lacks {noun} | not a trace of {noun}
-    | i wouldn't call it a {noun} | {it} {is_not} the {noun} i expected | {it} never {verbs}
-    | {it} rarely {verbs} | nothing {verbs} | {it} {does_not} {verb} | {it} {does_not} {verb}
-    | {i_do_not} {react} {it} | {i_do_not} {react} a {part} of it"""
-)
-# Praise that is only wished for is blame. The reverse does not hold.
-_WISH_FRAMES = listed(
-    """{it} should have been {adjective} | {it} could have been {adjective}
-    | {it} should have been a {noun} | {it} could have been a {noun} | {it} tries to be {adjective}
-    | i wish {it} were {adjective} | {it} is supposed to be {adjective}"""
+# Frames, whether praise fills them, the label that they get, and their share of the examples.
+# Real quotes already teach negated praise, and teach negated blame wrongly, so that gets most.
+_RECIPES = (
+    (NEGATING, True, False, 0.33),
+    (NEGATING, False, True, 0.52),
+    (WISHING, True, False, 0.05),
+    (AFFIRMING, True, True, 0.05),
+    (AFFIRMING, False, False, 0.05),
 )
 _BLANK = re.compile(r"{(\w+)}")
 
@@ -104,24 +38,29 @@ _BLANK = re.compile(r"{(\w+)}")
 def generate(
     texts: Sequence[str], positive: Flags, count: int, seed: int
 ) -> tuple[list[str], Flags]:
-    """Up to `count` examples and their labels, half of them negated praise."""
+    """About `count` examples, and their labels."""
     generator = random.Random(seed)
     mined = _mine(texts, positive)
+    words = {is_praise: _words(is_praise, mined[is_praise]) for is_praise in (True, False)}
     examples: list[str] = []
     labels: list[bool] = []
-    for is_praise in (True, False):
-        words = {**_FILLERS, **_LISTED[is_praise], "adjective": mined[is_praise]["adjective"]}
-        words["noun"] = words["noun"] * _LISTED_NOUN_REPEATS + mined[is_praise]["noun"]
-        words["verbs"] = [_third_person(verb) for verb in words["verb"]]
-        frames = [
-            frame
-            for frame in (_FRAMES + _WISH_FRAMES if is_praise else _FRAMES)
-            if all(words[blank] for blank in _BLANK.findall(frame))
-        ]
-        for frame in generator.choices(frames, k=count // 2):
-            examples.append(_fill(frame + " {end}", words, generator))
-            labels.append(not is_praise)
+    for frames, is_praise, label, share in _RECIPES:
+        opposites = {f"other_{slot}": other for slot, other in words[not is_praise].items()}
+        blanks = FILLERS | words[is_praise] | opposites
+        usable = [frame for frame in frames if all(map(blanks.get, _BLANK.findall(frame)))]
+        for frame in generator.choices(usable, k=int(count * share)) if usable else ():
+            examples.append(_fill(frame + " {end}", blanks, generator))
+            labels.append(label)
     return examples, np.array(labels, dtype=bool)
+
+
+def _words(is_praise: bool, mined: dict[str, list[str]]) -> dict[str, list[str]]:
+    words = LISTED_WORDS[is_praise]
+    return words | {
+        "adjective": mined["adjective"],
+        "noun": words["noun"] * _LISTED_NOUN_REPEATS + mined["noun"],
+        "verbs": [_third_person(verb) for verb in words["verb"]],
+    }
 
 
 def _third_person(phrase: str) -> str:

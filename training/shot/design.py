@@ -18,16 +18,18 @@ from models.shot.features import (
 from models.shot.names import FAMILIES, POSITIONS, family_of, name_key, position_of
 from models.shot.roster import Roster
 
+# Scorers log tip-ins at the very centre of the hoop, which so needs a knot right beside it.
+_NEAR_RIM = [0, 0.1, 0.5, 1, 1.5, 2, 2.5, 3, 3.5, 4, 4.5, 5]
 _AXES: dict[str, tuple[str, list[float]]] = {
     "trend": ("distance", [0, 100]),
     "fine_distance": (
         "distance",
-        [0, 1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 19, 22, 24, 26, 28, 30, 33, 37, 45, 60],
+        [*_NEAR_RIM, 6, 7, 8, 10, 13, 16, 19, 22, 24, 26, 28, 30, 33, 37, 45, 60],
     ),
     "distance": ("distance", [0, 2, 4, 7, 12, 18, 24, 28, 35]),
     "range": ("distance", [2, 12, 24]),  # The rim, mid-range and threes.
     "side": ("angle", [-180, -90, -45, 0, 45, 90, 180]),
-    "off_centre": ("off_centre", [0, 30, 60, 80, 100, 130, 180]),
+    "off_centre": ("off_centre", [0, 20, 40, 60, 75, 90, 105, 130, 180]),
     "sideways": ("sideways", [0, 0.5, 1, 2, 4]),
     "fine_clock": (
         "seconds_left",
@@ -40,7 +42,9 @@ _AXES: dict[str, tuple[str, list[float]]] = {
 _TERMS: list[tuple[list[str], str | None, float]] = [
     ([], "trend", 5),
     ([], "fine_distance", 0.7),
-    (["zone"], "off_centre", 0.1),
+    (["ring"], "off_centre", 0.08),
+    (["detail"], "fine_distance", 0.4),
+    (["detail", "ring"], "off_centre", 0.15),
     (["family"], None, 1),
     (["family"], "distance", 0.4),
     (["shot_type"], None, 0.4),
@@ -61,6 +65,7 @@ _TERMS: list[tuple[list[str], str | None, float]] = [
 ]
 # A little past where 99.5% of each family's shots come from.
 _REACH = {"dunk": 10, "layup": 16, "hook": 22, "floater": 32, "fadeaway": 35, "jumper": 100}
+_RINGS = [0.5, 1, 1.5, 2, 2.5, 3, 4, 5, 7, 10, 16, 22, 26]
 _HEAVE_DISTANCE = 42
 _MIN_ACTION_SHOTS = 20
 
@@ -81,6 +86,7 @@ def featurizer_for(rows: pl.DataFrame) -> ShotFeaturizer:
         terms=[dict(zip(("categories", "axis", "spread"), term, strict=True)) for term in _TERMS],
         reach=_REACH,
         heave_distance=_HEAVE_DISTANCE,
+        rings=_RINGS,
         periods=sorted(periods.unique()),
         has_clock=rows["seconds_left"].count() > 0,
     )
