@@ -1,0 +1,131 @@
+"""The shipped models and the readers, on the real files."""
+
+import gzip
+import hashlib
+
+import numpy as np
+import polars as pl
+import pytest
+
+from models import catalog
+from models.logistic import sigmoid
+from training.metrics import Measures
+from training.predictions import predict
+from training.progress import silent
+from training.reading import dataset
+from training.reading.options import ReadOptions
+from training.review import train as review_train
+from training.sources import PUBLIC_DATA
+
+SHOT_FILES = [
+    *(f"NBA_{name}.csv.zip" for name in ("2021_Shots", "2023_Shots", "2024_Shots", "all_features")),
+    *("dataset_kobe_dev.parquet", "lebron_shots.csv", "shot_chart_data.csv"),
+    "stats_home_shots_0021900001.json",
+]
+
+
+def load(task, path, **options):
+    return dataset.load(task, [path], ReadOptions(), silent, **options)
+
+
+@pytest.fixture(scope="module")
+def corpus_test(data):
+    rows, _ = review_train.prepare(load("review", data / "reviews" / "corpus"), None)
+    return review_train.split(rows).test
+
+
+def test_the_shot_card_meets_its_targets(shot_model):
+    location, *_, everything = by_fields = shot_model.card["metrics_by_fields"]
+    assert (location["fields"], len(everything["fields"]), len(by_fields)) == ([], 5, 48)
+    assert everything["log_loss"] <= 0.6340
+    assert location["log_loss"] <= 0.6500
+    assert max(subset["calibration_error"] for subset in by_fields) <= 0.010
+
+
+def test_the_review_models_meet_their_targets_and_their_cards(corpus_test):
+    measured = {}
+    for name in ("review", "review-nb"):
+        model = catalog.load(name, "review")
+        probability = predict(model, corpus_test)["probability"].to_numpy()
+        measured[name] = Measures(probability, corpus_test["outcome"].to_numpy()).values()
+        assert measured[name] == pytest.approx(model.card["metrics"], abs=1e-4)
+        assert model.card["unknown_share"] < 0.01
+    assert measured["review"]["accuracy"] >= 0.85
+    assert measured["review"]["log_loss"] <= 0.342
+    assert measured["review"]["calibration_error"] <= 0.015
+    assert measured["review-nb"]["accuracy"] >= 0.785
+
+
+def test_long_texts_do_not_drift_to_certainty(corpus_test, review_model):
+    def joined(count, *by):
+        groups = corpus_test.group_by(by).agg(pl.col("text", "outcome").head(count), size=pl.len())
+        groups = groups.filter(pl.col("size") >= count)
+        fresh = sigmoid(review_model.predict(groups["text"].list.join(" ").to_list()).log_odds)
+        share = groups["outcome"].list.mean().to_numpy()
+        return np.maximum(fresh, 1 - fresh).mean(), np.where(fresh > 0.5, share, 1 - share).mean()
+
+    for count in (5, 30):
+        confidence, right = joined(count, "film", "outcome")
+        assert right - 0.1 < confidence < right + 0.01
+    assert joined(30, "film")[0] < joined(2, "film")[0] + 0.03
+
+
+def test_the_pinned_checksums_are_those_of_the_files(data):
+    for name, checksum in PUBLIC_DATA["shot"].files.items():
+        assert hashlib.sha256((data / "shots" / name).read_bytes()).hexdigest() == checksum
+    for name, checksum in PUBLIC_DATA["review"].files.items():
+        packed = (data / "reviews" / "corpus" / f"{name}.gz").read_bytes()
+        assert hashlib.sha256(gzip.decompress(packed)).hexdigest() == checksum
+
+
+@pytest.mark.parametrize("name", SHOT_FILES)
+def test_each_shot_file_scores_as_the_api_does(hitormiss, client, data, tmp_path, name):
+    hitormiss("score", "shot", data / "shots" / name, "--out", tmp_path / "out.parquet")
+    scored = pl.read_parquet(tmp_path / "out.parquet")
+    assert scored["p_make"].count() >= 0.99 * len(scored)
+    for zone in scored.select(pl.col("^(?i)(basic_zone|shot_zone_basic)$")):
+        corners = scored.filter(zone == "Left Corner 3")["zone"]
+        assert (corners == "left_corner_3").mean() > 0.97
+        assert "right_corner_3" not in corners
+
+    rows = load("shot", data / "shots" / name, labelled=False).rows[:2000]
+    shots = rows.select("x", "y", "shot_type", "position", "player", "period", "seconds_left")
+    reply = client.post("/predict/shot/batch", json={"shots": shots.to_dicts()}).json()
+    assert scored["p_make"].drop_nulls()[:2000].to_list() == reply["probabilities"]["make"]
+
+
+@pytest.mark.parametrize(
+    ("name", "usable"),
+    [
+        ("reviews/critics.csv", 15_561),
+        ("reviews/rt-polarity.pos", 5331),
+        ("reviews/rt-polarity.neg", 5331),
+        ("reviews/rt.reviews.tsv.gz", 48_806),
+        ("reviews/rotten_tomatoes_reviews_sample.csv", 9995),
+        ("reviews/rotten_tomatoes_critic_reviews.csv", 4871),
+        ("other/20news_train.csv", 1059),
+    ],
+)
+def test_each_text_file_reads_with_no_options(data, name, usable):
+    assert len(load("review", data / name, labelled=False).rows) == usable
+
+
+@pytest.mark.parametrize(
+    ("task", "name", "is_in_sample"),
+    [
+        ("review", "reviews/critics.csv", True),
+        ("shot", "shots/shot_chart_data.csv", True),
+        ("shot", "shots/lebron_shots.csv", True),
+        ("shot", "shots/dataset_kobe_dev.parquet", False),
+    ],
+)
+def test_overlap_with_the_training_data_is_labelled(hitormiss, data, task, name, is_in_sample):
+    ran = hitormiss("evaluate", task, data / name)
+    assert (ran.code, "in-sample" in ran.out) == (0, is_in_sample)
+
+
+def test_a_newsgroup_model_errs_on_at_most_17_percent(hitormiss, data, tmp_path):
+    hitormiss("train", "review", data / "other" / "20news_train.csv", "--out", tmp_path)
+    posts = load("review", data / "other" / "20news_test.csv").rows
+    predicted = predict(catalog.load(tmp_path / "review.joblib", "review"), posts)
+    assert (predicted["predicted_label"] != posts["label"]).mean() <= 0.17
