@@ -65,8 +65,9 @@ def gradient_descent(
     Without it, momentum and a line search are added, as real problems are too ill-conditioned
     for any one step size.
     """
-    squares = (matrix * matrix).T @ (row_weights * np.ones(len(outcome)))
-    scale = _inverse(squares / 4 + penalty)
+    # Each weight's slope is divided by the most that the loss can curve along that weight.
+    steepest = (matrix * matrix).T @ (row_weights * np.full(len(outcome), 0.25)) + penalty
+    scale = 1 / np.where(steepest > 0, steepest, 1)
     last_slope, last_direction = np.zeros((2, matrix.shape[1]))
 
     def downhill(slope: Floats, _: Floats) -> Floats:
@@ -94,7 +95,6 @@ def newton(
 ) -> Solution:
     """Each step solves H d = -gradient, and is halved for as long as it would raise the loss."""
     columns = matrix.shape[1]
-    squares = matrix * matrix
 
     def directly(slope: Floats, probabilities: Floats) -> Floats:
         curvature = hessian(matrix, probabilities, row_weights) + penalty * np.eye(columns)
@@ -108,15 +108,10 @@ def newton(
             lambda v: matrix.T @ (rows * (matrix @ v)) + penalty * v,
             dtype=float,
         )
-        scale = sparse.diags_array(_inverse(squares.T @ rows + penalty))
-        return np.asarray(cg(curvature, -slope, rtol=0.01, maxiter=_MOST_CG_STEPS, M=scale)[0])
+        return np.asarray(cg(curvature, -slope, rtol=0.01, maxiter=_MOST_CG_STEPS)[0])
 
     solve = directly if columns <= _MOST_DENSE_COLUMNS else by_conjugate_gradients
     return _minimise(matrix, outcome, row_weights, penalty, start, steps, tolerance, solve)
-
-
-def _inverse(diagonal: Floats) -> Floats:
-    return 1 / np.where(diagonal > 0, diagonal, 1)
 
 
 def _minimise(

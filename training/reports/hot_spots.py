@@ -23,7 +23,8 @@ def section(shots: pl.DataFrame) -> Section:
     sample, which = page.sampled(shots, _MOST_SHOTS, "front-court shots")
     points = sample.select("x", "y").to_numpy()
     fitted, scores = mixture.choose_by_bic(points, _MOST_SPOTS, _ADDED_VARIANCE)
-    order = np.argsort(-fitted.weights_)
+    spot_of = fitted.predict(shots.select("x", "y").to_numpy())
+    order = np.argsort(-np.bincount(spot_of, minlength=fitted.n_components), kind="stable")
 
     axes = half_court.draw()
     axes.scatter(
@@ -44,7 +45,7 @@ def section(shots: pl.DataFrame) -> Section:
         f"{centres.distance[spot]:.0f} ft"
         for number, spot in enumerate(order, 1)
     }
-    spots = pl.Series(fitted.predict(shots.select("x", "y").to_numpy())).replace_strict(names)
+    spots = pl.Series(spot_of).replace_strict(names)
     by_spot = rates(shots.with_columns(group=spots), list(names.values()))
     text = f"A Gaussian mixture fitted to {which}. BIC chose {len(order)} of up to {len(scores)}."
     if len(order) == len(scores) > 1:

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 from models import catalog
 from models.shot.model import ShotModel
 from training.alternatives import Comparison
@@ -28,7 +30,8 @@ def write(plan: Plan, trained: Trained, compared: Comparison | None) -> None:
         table = Table("On the same held-out rows", header, rows, wide=True)
         sections.append(Section("Alternatives", compared.note, [table]))
     if isinstance(model, ShotModel):
-        sections += shot_model.sections(model, trained)
+        with threadpool_limits(1):  # The matrices are small, so more threads would only wait.
+            sections += shot_model.sections(model, trained)
     else:
         sections += review_model.sections(model, trained)
     data = card["data"]

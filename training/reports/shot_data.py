@@ -77,7 +77,7 @@ def _marks(shots: pl.DataFrame) -> Plot:
             axes.plot(own["x"], own["y"], marker, ms=4, label=label, rasterized=True, **style)
     if len(sample):
         axes.figure.legend(frameon=False, loc="outside lower center", ncols=len(kinds))
-    return finished(axes, f"One mark for each of {which}.")
+    return finished(axes, f"Showing {which}.")
 
 
 def _cells(across: int) -> dict[str, Any]:

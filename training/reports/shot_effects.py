@@ -7,6 +7,7 @@ import polars as pl
 
 from models.shot.court import ZONES
 from models.shot.model import CONTRIBUTORS, ShotModel
+from models.shot.names import position_of
 from training.reports import page
 from training.reports.page import Bar, Block, Plot, Section, Table
 from training.result import Trained
@@ -27,7 +28,7 @@ def section(model: ShotModel, trained: Trained, by_distance: Plot) -> Section:
     seconds = pl.col("seconds_left")
     values = rows.select(
         "shot_type",
-        "position",
+        pl.col("position").map_elements(position_of, pl.String),
         location=pl.Series(ZONES).gather(shots.place.zone).str.replace_all("_", " "),
         player=pl.coalesce("player", "player_id"),
         period=pl.col("period").cast(pl.Int64).cast(pl.String),
