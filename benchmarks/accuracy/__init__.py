@@ -1,0 +1,1 @@
+"""Accuracy beside the peers, on the test parts."""
