@@ -18,6 +18,7 @@ class GuardedProtocol(HttpToolsProtocol):
         self._seconds = seconds
         self._read_timer: asyncio.TimerHandle | None = None
         self._write_timer: asyncio.TimerHandle | None = None
+        self._is_unfinished = False
         self._head_bytes = 0
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
@@ -31,16 +32,10 @@ class GuardedProtocol(HttpToolsProtocol):
                 timer.cancel()
 
     def data_received(self, data: bytes) -> None:
-        earlier = self.cycle
-        was_idle = self._is_between_requests()
+        earlier, self._is_unfinished = self.cycle, True
         super().data_received(data)
         # Most requests arrive whole, in one piece, and need no timer at all.
-        is_whole = self.cycle is not earlier or not was_idle
-        if is_whole and self._is_between_requests():
-            self._head_bytes = 0
-            if self._read_timer:
-                self._read_timer.cancel()
-                self._read_timer = None
+        if not self._is_unfinished and not self._is_in_head():
             return
         if not self._read_timer:
             self._read_timer = self.loop.call_later(self._seconds, self._time_out)
@@ -50,11 +45,15 @@ class GuardedProtocol(HttpToolsProtocol):
                 message = f"The URL and headers exceed {MAX_HEAD_BYTES:,} bytes. Shorten them."
                 self._refuse(ApiError(431, "too_large", ["header"], message))
 
+    def on_message_complete(self) -> None:
+        super().on_message_complete()
+        self._is_unfinished, self._head_bytes = False, 0
+        if self._read_timer:
+            self._read_timer.cancel()
+            self._read_timer = None
+
     def _is_in_head(self) -> bool:
         return self.cycle is None or self.cycle.scope is not self.scope
-
-    def _is_between_requests(self) -> bool:
-        return not self._is_in_head() and not self.cycle.more_body
 
     def pause_writing(self) -> None:
         """A client that does not read its reply must not hold the reply in memory for ever."""

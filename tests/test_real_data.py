@@ -58,10 +58,12 @@ def test_the_review_models_meet_their_targets_and_their_cards(corpus_test):
 
 def test_long_texts_do_not_drift_to_certainty(corpus_test, review_model):
     def joined(count, *by):
-        groups = corpus_test.group_by(by).agg(pl.col("text", "outcome").head(count), size=pl.len())
-        groups = groups.filter(pl.col("size") >= count)
+        groups = corpus_test.group_by(by).agg(
+            pl.col("text").head(count), fresh=pl.col("outcome").head(count)
+        )
+        groups = groups.filter(pl.col("text").list.len() == count)
         fresh = sigmoid(review_model.predict(groups["text"].list.join(" ").to_list()).log_odds)
-        share = groups["outcome"].list.mean().to_numpy()
+        share = groups["fresh"].list.mean().to_numpy()
         return np.maximum(fresh, 1 - fresh).mean(), np.where(fresh > 0.5, share, 1 - share).mean()
 
     for count in (5, 30):
@@ -85,10 +87,11 @@ def test_each_shot_file_scores_as_the_api_does(hitormiss, client, data, tmp_path
     assert scored["p_make"].count() >= 0.99 * len(scored)
     for zone in scored.select(pl.col("^(?i)(basic_zone|shot_zone_basic)$")):
         corners = scored.filter(zone == "Left Corner 3")["zone"]
-        assert (corners == "left_corner_3").mean() > 0.97
+        assert (corners == "left_corner_3").sum() >= 0.97 * len(corners)
         assert "right_corner_3" not in corners
 
     rows = load("shot", data / "shots" / name, labelled=False).rows[:2000]
+    rows = rows.with_columns(player=pl.coalesce("player_id", "player"))
     shots = rows.select("x", "y", "shot_type", "position", "player", "period", "seconds_left")
     reply = client.post("/predict/shot/batch", json={"shots": shots.to_dicts()}).json()
     assert scored["p_make"].drop_nulls()[:2000].to_list() == reply["probabilities"]["make"]

@@ -37,7 +37,7 @@ class Roster:
     def __init__(
         self, shot_types: list[str], positions: list[str], players: list[dict[str, Any]]
     ) -> None:
-        """`shot_types` holds families and actions. Each player has a `name`, an `id`, or both."""
+        """`shot_types` holds families and actions. A player has a `name`, `id` and `aliases`."""
         self.shot_types, self.positions, self.players = shot_types, positions, players
         self._type_codes = {name_key(name): code for code, name in enumerate(shot_types, 1)}
         self._position_codes = {name: code for code, name in enumerate(positions, 1)}
@@ -45,7 +45,7 @@ class Roster:
         self._suggestions: dict[str, str] = {}
         # Backwards, so that of two namesakes the one listed first keeps the name.
         for code, player in reversed(list(enumerate(players, 1))):
-            for spelling in filter(None, (player["name"], player["id"])):
+            for spelling in filter(None, (player["name"], player["id"], *player["aliases"])):
                 self._player_codes[name_key(spelling)] = code
             if name := player["name"]:
                 for spelling in (name, name.split(maxsplit=1)[-1]):

@@ -7,8 +7,10 @@ from tests.servers import COMMAND, serving
 
 # Cases for each route. Raise it for a long run.
 EXAMPLES = os.environ.get("HITORMISS_FUZZ_EXAMPLES", "15")
-CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,"
+CHECKS = (
+    "not_a_server_error,status_code_conformance,content_type_conformance,"
     "response_schema_conformance"
+)
 
 
 def test_every_documented_example_works(client):

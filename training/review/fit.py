@@ -53,6 +53,7 @@ class Fitted:
 @dataclass(frozen=True)
 class Search:
     best: Settings
+    log_loss: float
     tried: list[dict[str, Any]]
     calibrator: LogisticRegression  # Fitted to the best settings' out-of-fold scores.
     coverage: Floats  # Of each text that is not foreign, out of fold.
@@ -93,7 +94,7 @@ def _grid(kind: Kind, is_many: bool) -> list[Settings]:
         return [Settings(df, None, c) for df, c in product(min_dfs, (0.03, 0.1, 0.3, 1, 3, 10, 30))]
     if is_many:
         return [Settings(df, alpha, _USUAL_C) for df, alpha in product(min_dfs, (0.3, 1, 3))]
-    return [Settings(*trio) for trio in product(min_dfs, (0.1, 0.3, 1, 3), (_USUAL_C, 15))]
+    return [Settings(*trio) for trio in product(min_dfs, (0.03, 0.1, 0.3, 1, 3), (_USUAL_C, 15))]
 
 
 def search(rows: pl.DataFrame, recipe: Recipe, say: Say) -> Search:
@@ -106,7 +107,7 @@ def search(rows: pl.DataFrame, recipe: Recipe, say: Say) -> Search:
     scores: dict[Settings, list[Floats]] = {settings: [] for settings in grid}
     coverage = []
     for number, (fit_rows, check_rows) in enumerate(folds, 1):
-        say(f"Trying {len(grid)} settings on {len(rows):,} texts: fold {number}, {how}")
+        say(f"Trying {recipe.scheme} on {len(rows):,} texts: fold {number}, {how}")
         space, matrix, outcome = design(rows[fit_rows], recipe, grid[0].min_df)
         check = space.transform(rows[check_rows]["text"].to_list())
         coverage.append(native_coverage(space, rows[check_rows]))
@@ -130,7 +131,7 @@ def search(rows: pl.DataFrame, recipe: Recipe, say: Say) -> Search:
     tried = [
         named(settings) | {"log_loss": round(loss, 5)} for settings, (_, loss) in results.items()
     ]
-    return Search(best, tried, results[best][0], np.concatenate(coverage))
+    return Search(best, results[best][1], tried, results[best][0], np.concatenate(coverage))
 
 
 def named(settings: Settings) -> dict[str, Any]:

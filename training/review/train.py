@@ -70,10 +70,12 @@ def train(
     data: Dataset, positive: str | None, kind: Kind, scheme: Scheme | None, say: Say
 ) -> result.Trained:
     rows, labels = prepare(data, positive)
-    recipe = fit.Recipe(kind, scheme or ("phrases" if kind == "nbsvm" else "counts"), labels)
     say(f"{len(rows):,} distinct texts; {labels.positive!r} is the positive label")
     parts = split(rows)
-    search = fit.search(parts.train, recipe, say)
+    recipes = [fit.Recipe(kind, one, labels) for one in _schemes(kind, scheme, labels, len(rows))]
+    searches = {recipe: fit.search(parts.train, recipe, say) for recipe in recipes}
+    recipe = min(recipes, key=lambda recipe: searches[recipe].log_loss)
+    search = searches[recipe]
 
     say(f"Fitting on {len(parts.train):,} texts, to measure on {len(parts.test):,}")
     fitted = fit.fit(parts.train, recipe, search.best)
@@ -121,6 +123,16 @@ def train(
         "fingerprints": overlap.fingerprints("review", seen),
     }
     return result.Trained(contents, parts.train, test)
+
+
+def _schemes(
+    kind: Kind, chosen: Scheme | None, labels: labelling.Labels, rows: int
+) -> list[Scheme]:
+    """The features for cross-validation to choose among."""
+    if chosen or kind != "nbsvm":
+        return [chosen or "counts"]
+    # Only phrases understand negation, but a few long texts on two topics do better with TF-IDF.
+    return ["phrases"] if labels.are_opinions or rows > fit.MANY_ROWS else ["phrases", "tfidf"]
 
 
 def _min_coverage(held_out: Floats) -> float:

@@ -108,7 +108,9 @@ def _players(rows: pl.DataFrame) -> list[dict[str, Any]]:
     players: dict[str, dict[str, Any]] = {}
     for name, number, _ in reversed(counts.rows()):
         if key := name_key(number or name or ""):
-            players.setdefault(key, {"name": name, "id": number})
+            player = players.setdefault(key, {"name": name, "id": number, "aliases": []})
+            if name and name != player["name"]:
+                player["aliases"].append(name)
     return list(players.values())
 
 
