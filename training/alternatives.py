@@ -25,6 +25,7 @@ from training.review.matrix import FeatureSpace, featurizer_for
 from training.solvers import Matrix
 from training.splits import SEED
 
+_MOST_TEXTS = 400_000
 _MEASURES = {"accuracy": "Accuracy", "auc": "AUC", "log_loss": "Log loss"}
 
 
@@ -38,8 +39,8 @@ def gaussian_classifier() -> QuadraticDiscriminantAnalysis:
     return QuadraticDiscriminantAnalysis(reg_param=1e-3)
 
 
-def linear_svm(tolerance: float = 0.01) -> LinearSVC:
-    return LinearSVC(C=0.1, tol=tolerance, random_state=SEED)
+def linear_svm() -> LinearSVC:
+    return LinearSVC(C=0.1, tol=0.01, random_state=SEED)
 
 
 def random_forest(leaf_rows: int) -> RandomForestClassifier:
@@ -146,11 +147,11 @@ def _shot_contest(train: pl.DataFrame, test: pl.DataFrame) -> _Contest:
 def _review_contest(train: pl.DataFrame, test: pl.DataFrame) -> _Contest:
     texts = train["text"].to_list()
     space, matrix = FeatureSpace.fit(featurizer_for(texts, "tfidf"), texts)
-    logistic = LogisticRegression(C=3, solver="liblinear", dual=True, tol=1, random_state=SEED)
+    logistic = LogisticRegression(C=3, solver="liblinear", dual=True, tol=0.1, random_state=SEED)
     alternatives = [
-        Alternative("Least squares, with a ridge", least_squares(penalty=3)),
-        Alternative("TF-IDF logistic regression", logistic),
-        Alternative("Linear SVM", linear_svm(tolerance=0.1)),
+        Alternative("Least squares, with a ridge", least_squares(penalty=3), _MOST_TEXTS),
+        Alternative("TF-IDF logistic regression", logistic, _MOST_TEXTS),
+        Alternative("Linear SVM", linear_svm(), _MOST_TEXTS),
         Alternative("Random forest", random_forest(leaf_rows=2), 15_000),
     ]
     return (

@@ -1,5 +1,6 @@
 import re
 
+import joblib
 import numpy as np
 import polars as pl
 import pytest
@@ -146,6 +147,9 @@ def test_each_solver_trains_the_same_model(hitormiss, small_models, tmp_path, so
     usual = catalog.load(small_models / "small-shot.joblib", "shot").card
     assert card["settings"] == usual["settings"] | {"solver": solver}
     assert card["metrics"]["log_loss"] == pytest.approx(usual["metrics"]["log_loss"], abs=1e-4)
+    # The last digits show that another solver did the work.
+    files = (tmp_path / "shot.joblib", small_models / "small-shot.joblib")
+    assert len({joblib.load(file)["weights"]["intercept"] for file in files}) == 2
 
 
 def test_train_refuses_a_solver_for_reviews_and_a_report_over_its_input(hitormiss, tmp_path):

@@ -11,7 +11,7 @@ from training.predictions import predict, without_players
 from training.reading import labels
 from training.reports import half_court, hot_spots, page
 from training.reports.page import Plot, Section, Tiles
-from training.reports.plotting import BLUE, DIVERGING, GREY, ORANGE, SEQUENTIAL, finished
+from training.reports.plotting import BLUE, DIVERGING, INK, ORANGE, SEQUENTIAL, finished
 from training.reports.shot_rates import rates, rates_plot, rates_table
 
 _MOST_MARKS = 3000
@@ -67,7 +67,7 @@ def _marks(shots: pl.DataFrame) -> Plot:
     sample, which = page.sampled(shots, _MOST_MARKS, "front-court shots")
     axes = half_court.draw()
     kinds = [
-        (None, "No outcome", ".", GREY),
+        (None, "No outcome", "s", INK),
         (False, "Miss", "x", ORANGE),
         (True, "Make", "o", BLUE),
     ]
