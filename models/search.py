@@ -4,6 +4,7 @@ Most of an index is the entries of a few common words, which weigh little. So a 
 rare words first, and looks the common ones up only for the reviews that could still make the top.
 """
 
+import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -18,16 +19,22 @@ Singles = NDArray[np.float32]
 
 DEFAULT_NAME = "index"
 MOST_RESULTS = 100
-# These three change the speed of a search, never its answer.
-_COMMON_SHARE = 1 / 32  # A word is common if more than this share of the reviews use it.
-_LOOKUP_COST = 20  # Finding one review among a word's entries costs as much as adding this many.
-_GROUP_SIZE = 64
+# These four change the speed of a search, never its answer.
+_COMMON_SHARE = 1 / 16  # A word is common if more than this share of the reviews use it.
+_LOOKUP_SHARE = 1 / 20  # For more of the reviews than this, adding a word beats looking it up.
+_LEADERS_A_RESULT = 5
+_GROUP_SIZE = 64  # Taking each group's best score first saves a long partition.
 _ROUNDING = 1e-5  # Sums of single precision must not push a review out of the running.
 
 
 class Match(NamedTuple):
     row: int
     similarity: float
+
+
+class Term(NamedTuple):
+    word: int
+    weight: float
 
 
 class Entries(NamedTuple):
@@ -81,7 +88,7 @@ class SearchIndex(Model):
 
         self._is_common = np.diff(self._starts) > _COMMON_SHARE * self._count
         squares = self._no_scores()
-        for rows, weights in map(self._entries, np.flatnonzero(self._is_common)):
+        for rows, weights in map(self._entries, np.flatnonzero(self._is_common).tolist()):
             np.add.at(squares, rows, weights**2)
         self._common_norms = np.sqrt(squares)
 
@@ -107,22 +114,46 @@ class SearchIndex(Model):
 
     def nearest(self, text: str, top: int) -> list[Match]:
         """The most similar reviews that share a word with `text`. Of equals, the earliest."""
-        _, words, query = word_weights(self.featurizer, [text])
-        is_common = self._is_common.take(words)
+        _, words, weights = word_weights(self.featurizer, [text])
+        query = sorted(map(Term, words.tolist(), weights.tolist()), key=lambda term: -term.weight)
+        common = [term for term in query if self._is_common[term.word]]
         scores = self._no_scores()
-        for word, weight in zip(words[~is_common], query[~is_common], strict=True):
-            self._add(scores, word, weight)
+        for term in query:
+            if not self._is_common[term.word]:
+                self._add(scores, term)
 
-        # By Cauchy-Schwarz, the common words add no more than the product of their two norms.
-        ceilings = self._common_norms * np.linalg.norm(query[is_common])
-        ceilings += scores
-        rows = _contenders(ceilings, _floor(scores, top))
-        for word, weight in zip(words[is_common], query[is_common], strict=True):
-            self._add(scores, word, weight, rows)
+        while True:
+            # The full scores of a few leaders set the floor that the others must be able to reach.
+            bests = scores.reshape(_GROUP_SIZE, -1).max(axis=0)
+            leaders = _reaching(scores, _nth_best(bests, _LEADERS_A_RESULT * top))
+            floor = _nth_best(self._finish(scores, leaders, common, 0)[1], top)
+            # By Cauchy-Schwarz, the common words add no more than the product of their two norms.
+            ceilings = self._common_norms * _norm(common)
+            ceilings += scores
+            rows = _reaching(ceilings, floor)
+            if not common or len(rows) <= _LOOKUP_SHARE * self._count:
+                break
+            self._add(scores, common.pop(0))
 
-        rows = _contenders(scores, _floor(scores, top))
-        best = rows.take(np.argsort(-scores.take(rows), kind="stable")[:top])
-        return list(map(Match, best.tolist(), np.minimum(scores.take(best), 1).tolist()))
+        rows, totals = self._finish(scores, rows, common, floor)
+        best = np.argsort(-totals, kind="stable")[:top]
+        return list(map(Match, rows[best].tolist(), np.minimum(totals[best], 1).tolist()))
+
+    def _finish(
+        self, scores: Singles, rows: Keys, common: list[Term], floor: float
+    ) -> tuple[Keys, Singles]:
+        """Those of `rows` that reach `floor` once `common` is added, and their scores."""
+        totals = scores.take(rows)
+        for done, (word, weight) in enumerate(common, 1):
+            users, weights = self._entries(word)
+            places = np.minimum(users.searchsorted(rows), len(users) - 1)
+            totals += weights.take(places) * weight * (users.take(places) == rows)
+            if floor:
+                ceilings = self._common_norms.take(rows) * _norm(common[done:])
+                ceilings += totals
+                kept = _reaching(ceilings, floor)
+                rows, totals = rows.take(kept), totals.take(kept)
+        return rows[totals > 0], totals[totals > 0]
 
     def _no_scores(self) -> Singles:
         """A zero for each review, and more to fill the last group."""
@@ -132,21 +163,18 @@ class SearchIndex(Model):
         start, end = self._starts[word : word + 2]
         return Entries(self._rows[start:end], self._weights[start:end])
 
-    def _add(self, scores: Singles, word: int, weight: float, needed: Keys | None = None) -> None:
-        """Add a word's part to the scores of the `needed` rows at least, or else of all."""
-        rows, weights = self._entries(word)
-        if needed is not None and len(needed) * _LOOKUP_COST < len(rows):
-            places = rows.searchsorted(needed)
-            places = places[rows.take(places, mode="clip") == needed]
-            rows, weights = rows.take(places), weights.take(places)
-        np.add.at(scores, rows, weights * weight)
+    def _add(self, scores: Singles, term: Term) -> None:
+        rows, weights = self._entries(term.word)
+        np.add.at(scores, rows, weights * term.weight)
 
 
-def _floor(scores: Singles, top: int) -> float:
-    """A score that `top` reviews reach. Taking each group's best first saves a long partition."""
-    bests = scores.reshape(_GROUP_SIZE, -1).max(axis=0)
-    return float(np.partition(bests, -top)[-top]) if len(bests) >= top else 0
+def _norm(terms: list[Term]) -> np.float32:
+    return np.float32(math.hypot(*(term.weight for term in terms)))
 
 
-def _contenders(scores: Singles, floor: float) -> Keys:
+def _nth_best(scores: Singles, place: int) -> float:
+    return float(np.partition(scores, -place)[-place]) if len(scores) >= place else 0
+
+
+def _reaching(scores: Singles, floor: float) -> Keys:
     return np.flatnonzero(scores > max(floor - _ROUNDING, 0)).astype(np.uint32)

@@ -39,9 +39,9 @@ def file(texts):
 
 
 @pytest.mark.parametrize("top", [1, 10, 100])
-@pytest.mark.parametrize("lookup_cost", [0, search._LOOKUP_COST, 10**9])
-def test_agrees_with_scikit_learn(file, texts, top, lookup_cost, monkeypatch):
-    monkeypatch.setattr(search, "_LOOKUP_COST", lookup_cost)
+@pytest.mark.parametrize("lookup_share", [0, search._LOOKUP_SHARE, 1])
+def test_agrees_with_scikit_learn(file, texts, top, lookup_share, monkeypatch):
+    monkeypatch.setattr(search, "_LOOKUP_SHARE", lookup_share)
     own, brute = SearchIndex(file), BruteForce(texts)
     for query in [*made_up(60, seed=1), "w1", "w1 w2 w2 w3", "w2999 unheard", " ".join(texts[:99])]:
         assert agrees(own.nearest(query, top), brute.cosines(query), top), query
