@@ -1,0 +1,1 @@
+"""The published figures that this project started from, measured again."""
