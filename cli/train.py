@@ -26,7 +26,7 @@ def train(
     ] = None,
     features: Annotated[
         Literal["counts", "tfidf"] | None,
-        typer.Option(help="For reviews. [default: phrases for nbsvm, or else counts]"),
+        typer.Option(help="For reviews. [default: the best for nbsvm, or else counts]"),
     ] = None,
     solver: Annotated[
         Literal["scikit-learn", "newton", "gradient-descent"] | None,
