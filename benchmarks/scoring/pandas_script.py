@@ -1,0 +1,58 @@
+"""What an analyst would write: `fit TASK MODEL FILES...`, then `score TASK MODEL OUT FILES...`.
+
+It does less than hitormiss: it checks nothing, escapes nothing, and holds each file in memory.
+"""
+
+import sys
+
+import joblib
+import numpy as np
+import pandas as pd
+
+LABELS = {"review": ("rotten", "fresh"), "shot": ("miss", "make")}
+
+
+def features(task: str, rows: pd.DataFrame) -> pd.DataFrame | pd.Series:
+    if task == "review":
+        return rows["movie_review_blurb"].fillna("")
+    named = rows[["ACTION_TYPE", "POSITION", "PLAYER_ID", "QUARTER", "LOC_X", "LOC_Y"]]
+    return named.assign(
+        distance=np.hypot(rows["LOC_X"], rows["LOC_Y"] - 5.25),
+        seconds=60 * rows["MINS_LEFT"] + rows["SECS_LEFT"],
+    )
+
+
+def fit(task: str, model: str, *files: str) -> None:
+    from sklearn.compose import make_column_transformer
+    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.naive_bayes import MultinomialNB
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import OneHotEncoder, StandardScaler
+
+    rows = pd.concat(map(pd.read_csv, files)).sample(100_000, random_state=0)
+    if task == "review":
+        pipeline = make_pipeline(CountVectorizer(ngram_range=(1, 2), min_df=2), MultinomialNB())
+        outcome = rows["critic_meter_score"] == "fresh"
+    else:
+        named = (OneHotEncoder(handle_unknown="ignore"), ["ACTION_TYPE", "POSITION", "PLAYER_ID"])
+        pipeline = make_pipeline(
+            make_column_transformer(named, remainder=StandardScaler()),
+            LogisticRegression(max_iter=500),
+        )
+        outcome = rows["SHOT_MADE"]
+    joblib.dump(pipeline.fit(features(task, rows), outcome), model)
+
+
+def score(task: str, model: str, out: str, *files: str) -> None:
+    pipeline, (negative, positive) = joblib.load(model), LABELS[task]
+    for number, file in enumerate(files):
+        rows = pd.read_csv(file)
+        probability = pipeline.predict_proba(features(task, rows))[:, 1]
+        rows["predicted_label"] = np.where(probability >= 0.5, positive, negative)
+        rows[f"p_{positive}"] = probability
+        rows.to_csv(out, mode="a" if number else "w", header=not number, index=False)
+
+
+if __name__ == "__main__":
+    {"fit": fit, "score": score}[sys.argv[1]](*sys.argv[2:])

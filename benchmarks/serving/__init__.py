@@ -1,0 +1,1 @@
+"""hitormiss beside other model servers: `python -m benchmarks.serving [DATA]`."""
