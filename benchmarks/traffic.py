@@ -13,8 +13,6 @@ from http.client import HTTPException
 from benchmarks import processes
 
 _WORDS = ["a", "not", "but", "superb", "dull", "film", ",", ".", "\u00e9t\u00e9", "\U0001f600"]
-    ["a", "the", "not", "but", "superb", "dull", "film", "plot", "cast", "never", "moving", ",", ".", "été", "😀"]
-)
 _THREADS = 4
 
 

@@ -47,7 +47,7 @@ def serve(
         int, _setting("MAX_TEXT_CHARACTERS", "Beyond it, 422.", min=1)
     ] = _DEFAULT.max_text_characters,
     max_depth: Annotated[
-        int, _setting("MAX_DEPTH", "JSON nesting. Beyond it, 422.", min=1, max=200)
+        int, _setting("MAX_DEPTH", "JSON nesting. Beyond it, 422.", min=5, max=200)
     ] = _DEFAULT.max_depth,
     request_seconds: Annotated[
         float, _setting("REQUEST_SECONDS", "Time to send a request. Beyond it, 408.", min=0.01)

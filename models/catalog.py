@@ -43,7 +43,7 @@ def build(path: Path, data: bytes) -> Model:
     except Exception as error:  # Foreign bytes can fail in any way at all.
         raise UserError(
             f"{path} is damaged or is not a hitormiss model ({str(error)[:80]}). "
-            "Copy it again, or write it with `hitormiss train`."
+            "Copy it again, or write it anew with `hitormiss train` or `index`."
         ) from error
     return model
 
@@ -63,5 +63,5 @@ def load(name_or_file: str | Path, task: str) -> Predictor:
     path = locate(name_or_file)
     model = build(path, read(path))
     if not isinstance(model, Predictor) or model.task != task:
-        raise UserError(f"{path} is a {model.task} model. Give a {task} model.")
+        raise UserError(f"{path} has the task {model.task}. Give a {task} model.")
     return model

@@ -1,29 +1,79 @@
-import numpy as np
+"""A table of hashed keys in which any key is found with one probe.
 
-from models.arrays import Flags, Ints, Keys
+Reading memory at random is the main cost of scoring text, so each key's slot is arranged in
+advance: keys are grouped by their top bits, and each group gets a seed that scatters its keys into
+free slots (hash and displace).
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Seeds = NDArray[np.uint16]
+
+_MOST_LOAD = 0.65
+_SLOTS_PER_GROUP_BITS = 3
+_GOLDEN = 0x9E3779B97F4A7C15
 
 
 class KeyTable:
-    """Finds evenly spread 32-bit keys in a sorted array, several times faster than bisection."""
+    def __init__(self, keys: NDArray[Any], values: NDArray[Any], seeds: Seeds | None = None):
+        """`keys` are distinct, unsigned and evenly spread. Saved `seeds` spare a search."""
+        width = 8 * keys.itemsize
+        bits = max(int(len(keys) / _MOST_LOAD).bit_length(), _SLOTS_PER_GROUP_BITS + 1)
+        self._slot_shift = np.array(width - bits, dtype=keys.dtype)
+        self._group_shift = np.array(width - bits + _SLOTS_PER_GROUP_BITS, dtype=keys.dtype)
+        groups = 2 ** (bits - _SLOTS_PER_GROUP_BITS)
+        self.seeds = self._find_seeds(keys, groups) if seeds is None else seeds.reshape(groups)
+        self._multipliers = self._multiplier(self.seeds)
 
-    def __init__(self, keys: Keys) -> None:
-        # A last key that no other exceeds stops every search.
-        self.keys = np.append(keys, np.uint32(2**32 - 1))
-        bits = max(len(keys).bit_length(), 1)
-        self._shift = 32 - bits
-        # _first[b] is the place of the first key whose top bits are b or more.
-        self._first = np.zeros(2**bits + 1, dtype=np.int32)
-        np.add.at(self._first[1:], keys >> self._shift, np.int32(1))
-        np.cumsum(self._first, out=self._first)
+        slots = self._slots(keys, self._multipliers.take(self._groups(keys)))
+        entries = np.empty(len(keys), dtype=[("key", keys.dtype), ("value", values.dtype)])
+        entries["key"], entries["value"] = keys, values
+        self._entries = np.zeros(2**bits, dtype=entries.dtype)
+        self._entries.put(slots.astype(np.int64), entries)
 
-    def find(self, wanted: Keys) -> tuple[Ints, Flags]:
-        """Each key's place, and whether it is there. The place of a missing key is still valid."""
-        places = self._first.take(wanted >> self._shift).astype(np.int64)
-        # Most keys are first or second under their top bits; few are left to bisect.
-        places += self.keys.take(places) < wanted
-        there = self.keys.take(places)
-        (behind,) = (there < wanted).nonzero()
-        if behind.size:
-            places[behind] = self.keys.searchsorted(wanted.take(behind))
-            there = self.keys.take(places)
-        return places, (there == wanted) & (places < len(self.keys) - 1)
+    def find(self, keys: NDArray[Any]) -> NDArray[Any]:
+        """Each key's value, or 0 if it is not there."""
+        entries = self._entries.take(self._slots(keys, self._multipliers.take(self._groups(keys))))
+        values: NDArray[Any] = entries["value"] * (entries["key"] == keys)
+        return values
+
+    def _groups(self, keys: NDArray[Any]) -> NDArray[Any]:
+        groups: NDArray[Any] = keys >> self._group_shift
+        return groups
+
+    def _slots(self, keys: NDArray[Any], multipliers: NDArray[Any]) -> NDArray[Any]:
+        slots: NDArray[Any] = (keys + multipliers) * multipliers >> self._slot_shift
+        return slots
+
+    def _multiplier(self, seeds: Seeds) -> NDArray[Any]:
+        mixed = (seeds + np.uint64(1)) * np.uint64(_GOLDEN)
+        odd: NDArray[Any] = (mixed ^ mixed >> 29 | 1).astype(self._slot_shift.dtype)
+        return odd
+
+    def _find_seeds(self, keys: NDArray[Any], groups: int) -> Seeds:
+        keys = np.sort(keys)
+        if (keys[1:] == keys[:-1]).any():
+            raise ValueError("a key is repeated")
+        sizes = np.bincount(self._groups(keys).astype(np.int64), minlength=groups)
+        firsts = sizes.cumsum() - sizes
+        seeds = np.zeros(groups, dtype=np.uint16)
+        is_taken = np.zeros(groups << _SLOTS_PER_GROUP_BITS, dtype=bool)
+        claimant = np.empty(len(is_taken), dtype=np.int32)
+        # The largest groups go first, while most slots are free.
+        for size in range(sizes.max(), 0, -1):
+            (waiting,) = (sizes == size).nonzero()
+            while waiting.size:
+                members = keys[firsts[waiting, None] + np.arange(size)]
+                slots = self._slots(members, self._multiplier(seeds[waiting, None]))
+                (free,) = (~is_taken[slots].any(axis=1)).nonzero()
+                # Of the keys that want one slot, only one finds its own number there.
+                numbers = np.arange(len(free) * size).reshape(-1, size)
+                claimant[slots[free]] = numbers
+                placed = free[(claimant[slots[free]] == numbers).all(axis=1)]
+                is_taken[slots[placed]] = True
+                waiting = np.delete(waiting, placed)
+                seeds[waiting] += 1
+        return seeds

@@ -4,10 +4,13 @@ import numpy as np
 
 from models.arrays import Floats
 
+# As arrays, which NumPy takes faster than Python numbers.
+_ONE, _LARGEST_EXPONENT = np.array(1.0), np.array(700.0)
+
 
 def sigmoid(log_odds: Floats) -> Floats:
     """1 / (1 + e^-z), which neither overflows nor loses the digits of a tiny probability."""
-    probability: Floats = 1 / (1 + np.exp(-np.maximum(log_odds, -700)))
+    probability: Floats = _ONE / (_ONE + np.exp(np.minimum(-log_odds, _LARGEST_EXPONENT)))
     return probability
 
 

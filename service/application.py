@@ -66,18 +66,29 @@ class Application(FastAPI):
             },
         )
 
-    def lean_post(self, path: str, reply: Any, tag: str) -> Callable[[Endpoint], Endpoint]:
+    def lean_post(
+        self,
+        path: str,
+        reply: Any,
+        tag: str,
+        *,
+        quick: Callable[[bytes], object] | None = None,
+        always_threaded: bool = False,
+    ) -> Callable[[Endpoint], Endpoint]:
         """Like `post`, for an endpoint whose first parameter is `body`. See service.lean."""
 
         def add(endpoint: Endpoint) -> Endpoint:
-            self.router.add_api_route(
+            route = LeanRoute(
                 path,
                 endpoint,
                 methods=["POST"],
                 response_model=reply,
                 tags=[tag],
-                route_class_override=LeanRoute,
+                responses=self.router.responses,
+                generate_unique_id_function=self.router.generate_unique_id_function,
             )
+            route.quick, route.always_threaded = quick, always_threaded
+            self.router.routes.append(route)
             return endpoint
 
         return add

@@ -9,7 +9,7 @@ import asyncio
 import inspect
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -24,6 +24,7 @@ from service.limits import SMALL_BODY, Limits
 from service.settings import MIB
 from service.together import Gatherer, Reply, Together
 
+_dumps = partial(orjson.dumps, option=orjson.OPT_SERIALIZE_NUMPY)
 _JSON = (b"content-type", b"application/json")
 
 
@@ -39,6 +40,11 @@ class Workshop:
 
 
 class LeanRoute(APIRoute):
+    # A faster reader of valid bodies. What it returns None for is validated as usual.
+    quick: Callable[[bytes], object] | None = None
+    # For an endpoint whose cost does not follow the size of the body.
+    always_threaded = False
+
     def __init__(self, path: str, endpoint: Callable[..., Any], **options: Any) -> None:
         super().__init__(path, endpoint, **options)
         body_type = inspect.signature(endpoint).parameters["body"].annotation
@@ -53,11 +59,11 @@ class LeanRoute(APIRoute):
             limits.admit()
             await limits.read_body(scope, receive, parts)
             size = sum(map(len, parts))
-            if size <= SMALL_BODY:
+            if size <= SMALL_BODY and not self.always_threaded:
                 answer = self._call(scope, parts, limits)
                 if isinstance(answer, Together):
                     answer = await workshop.gatherer.answer(answer)
-                reply = orjson.dumps(answer)
+                reply = _dumps(answer)
             else:
                 lane = workshop.modest_lane if size <= MIB else workshop.large_lane
                 loop = asyncio.get_running_loop()
@@ -70,19 +76,25 @@ class LeanRoute(APIRoute):
 
     def _answer_alone(self, scope: Scope, parts: list[bytes], limits: Limits) -> bytes:
         answer = self._call(scope, parts, limits)
-        return orjson.dumps(answer.alone() if isinstance(answer, Together) else answer)
+        return _dumps(answer.alone() if isinstance(answer, Together) else answer)
 
     def _call(self, scope: Scope, parts: list[bytes], limits: Limits) -> Reply | Together:
         arguments = self._query(scope["query_string"]) if scope["query_string"] else {}
         # Windows tools start UTF-8 with a byte order mark, which RFC 8259 lets a parser ignore.
         raw = b"".join(parts).removeprefix(b"\xef\xbb\xbf")
-        limits.check_structure(raw)
-        try:
-            body = self._body.validator.validate_json(raw)
-        except ValidationError as error:
-            raise invalid(error, ["body"], self._field_names) from None
+        body = self._validated(raw, limits)
         answer: Reply | Together = self.endpoint(body, **scope.get("path_params", {}), **arguments)
         return answer
+
+    def _validated(self, raw: bytes, limits: Limits) -> Any:
+        # A modest body is safe to parse, and needs this check only to explain why it is invalid.
+        if len(raw) > MIB:
+            limits.check_structure(raw)
+        try:
+            return (self.quick and self.quick(raw)) or self._body.validator.validate_json(raw)
+        except ValidationError as error:
+            limits.check_structure(raw)
+            raise invalid(error, ["body"], self._field_names) from None
 
     def _query(self, query: bytes) -> dict[str, Any]:
         given = dict(parse_qsl(query.decode("latin-1"), keep_blank_values=True))

@@ -40,8 +40,8 @@ class Limits:
             if name == b"content-encoding" and value.lower() != b"identity":
                 raise ApiError(415, "encoding", ["body"], "Send the body uncompressed.")
             if name == b"inference-header-content-length":
-                message = "Binary tensors are not supported. Send JSON ones: binary_data=False."
-                raise ApiError(415, "encoding", ["body"], message)
+                advice = "Binary tensors are not supported. Send JSON ones: binary_data=False."
+                raise ApiError(415, "encoding", ["body"], advice)
         size = 0
         while True:
             message = await receive()
@@ -61,8 +61,6 @@ class Limits:
     def check_structure(self, body: bytes) -> None:
         """Refuse JSON that is too deep, or would parse into far more values than a batch holds."""
         most_depth = self._settings.max_depth
-        if len(body) <= SMALL_BODY and body.count(b"{") + body.count(b"[") <= most_depth:
-            return
         if b"\\" in body:
             body = body.replace(b"\\\\", b"").replace(b'\\"', b"")
         marks = body.translate(None, _NOT_STRUCTURE).replace(b'""', b"")

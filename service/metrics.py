@@ -27,7 +27,7 @@ class _Shares(Histogram):
                 self.observe(value)
             return
         self._sum.inc(float(values.sum()))
-        counts = np.bincount(np.searchsorted(_TENTHS, values)).tolist()
+        counts = np.bincount(np.maximum(np.ceil(10 * values) - 1, 0).astype(np.int64)).tolist()
         for bucket, count in zip(self._buckets, counts, strict=False):
             if count:
                 bucket.inc(count)

@@ -1,8 +1,8 @@
-"""uvicorn's HTTP protocol, with the limits on slow and oversized senders that it lacks."""
+"""uvicorn's HTTP protocol, with one write a reply, and limits on slow and oversized senders."""
 
 import asyncio
 from http import HTTPStatus
-from typing import Any
+from typing import Any, cast
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
@@ -10,6 +10,33 @@ from service.errors import ApiError
 from service.limits import timed_out
 
 MAX_HEAD_BYTES = 2**16
+
+
+class _OneWrite:
+    """Sends a reply's head with its body, since a second packet costs as much as scoring."""
+
+    def __init__(self, transport: asyncio.Transport) -> None:
+        self._transport, self._head = transport, b""
+        self.is_closing = transport.is_closing
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._transport, name)
+
+    def write(self, data: bytes) -> None:
+        if self._head:
+            data, self._head = self._head + data, b""
+        elif data.startswith(b"HTTP/1.1 200 "):
+            self._head = data
+            return
+        self._transport.write(data)
+
+    def flush(self) -> None:
+        if self._head:
+            self.write(b"")
+
+    def close(self) -> None:
+        self.flush()
+        self._transport.close()
 
 
 class GuardedProtocol(HttpToolsProtocol):
@@ -23,6 +50,8 @@ class GuardedProtocol(HttpToolsProtocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
+        self._writer = _OneWrite(transport)
+        self.transport = cast(asyncio.Transport, self._writer)
         self._read_timer = self.loop.call_later(self._seconds, self._time_out)
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -51,6 +80,10 @@ class GuardedProtocol(HttpToolsProtocol):
         if self._read_timer:
             self._read_timer.cancel()
             self._read_timer = None
+
+    def on_response_complete(self) -> None:
+        self._writer.flush()  # A reply to HEAD has no body to carry its head.
+        super().on_response_complete()
 
     def _is_in_head(self) -> bool:
         return self.cycle is None or self.cycle.scope is not self.scope

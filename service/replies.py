@@ -1,10 +1,10 @@
 """From scores to batch replies: the one core behind the single, batch and V2 routes."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
-from models.arrays import Floats
 from models.logistic import sigmoid
 from models.review.model import ReviewModel, ReviewScores
 from models.shot import court
@@ -15,19 +15,20 @@ from service.metrics import Metrics
 from service.together import Reply
 
 _SHOT_LABELS = np.array(ShotModel.labels, dtype=object)
+_BOTH_WAYS = np.array([[1.0], [-1.0]])
 _ZONES = np.array(court.ZONES, dtype=object)
 
 
 def shot_reply(model: ShotModel, shots: Shots, scores: ShotScores, metrics: Metrics) -> Reply:
     make, place = scores.make, scores.place
     metrics.count_predictions(model.name, make)
-    points = place.is_three + 2
+    points = place.points
     return {
         "label": _SHOT_LABELS.take(make < 0.5).tolist(),
-        "probabilities": {"make": make.tolist(), "miss": (1 - make).tolist()},
-        "points": points.tolist(),
-        "expected_points": (points * make).tolist(),
-        "distance": place.distance.round(2).tolist(),
+        "probabilities": {"make": make, "miss": 1.0 - make},
+        "points": points,
+        "expected_points": points * make,
+        "distance": np.rint(place.distance * 100.0) / 100.0,
         "zone": _ZONES.take(place.zone).tolist(),
         "notes": model.notes(shots, scores),
         "model": model.id,
@@ -36,16 +37,13 @@ def shot_reply(model: ShotModel, shots: Shots, scores: ShotScores, metrics: Metr
 
 def review_reply(model: ReviewModel, scores: ReviewScores, metrics: Metrics) -> Reply:
     positive, negative = model.labels
-    probability = sigmoid(scores.log_odds)
+    # 1 - p would lose the digits that the log-odds of a near-certain verdict need.
+    probability, other = sigmoid(scores.log_odds * _BOTH_WAYS)
     metrics.count_predictions(model.name, probability, scores.coverage)
     return {
         "label": list(map(model.verdicts.__getitem__, scores.verdict.tolist())),
-        # 1 - p would lose the digits that the log-odds of a near-certain verdict need.
-        "probabilities": {
-            positive: probability.tolist(),
-            negative: sigmoid(-scores.log_odds).tolist(),
-        },
-        "coverage": scores.coverage.tolist(),
+        "probabilities": {positive: probability, negative: other},
+        "coverage": scores.coverage,
         "model": model.id,
     }
 
@@ -63,16 +61,12 @@ def off_court(x: float, y: float, frame: str, location: Callable[[str], Location
     return ApiError(422, "off_court", location(field), message)
 
 
-def to_court(
-    x: Floats, y: Floats, frame: str, location: Callable[[int, str], Location]
-) -> tuple[Floats, Floats]:
-    """A batch's coordinates in the court frame, or the refusal of the first that is off it."""
+def to_court(shots: Shots, frame: str, location: Callable[[int, str], Location]) -> Shots:
+    """A batch in the court frame, or the refusal of its first shot that is off the court."""
     with np.errstate(over="ignore"):
-        converted = court.FRAMES[frame].to_court(x, y)
-    (outside,) = np.nonzero(np.logical_not(court.on_court(*converted)))
+        x, y = court.FRAMES[frame].to_court(shots.x, shots.y)
+    (outside,) = np.nonzero(np.logical_not(court.on_court(x, y)))
     if outside.size:
-        index = int(outside[0])
-        raise off_court(
-            float(x[index]), float(y[index]), frame, lambda field: location(index, field)
-        )
-    return converted
+        at = int(outside[0])
+        raise off_court(float(shots.x[at]), float(shots.y[at]), frame, partial(location, at))
+    return shots._replace(x=x, y=y)

@@ -49,7 +49,7 @@ class ModelStore:
             raise ApiError(
                 404, "no_model", location, f"There is no such model. Use one of: {usable}"
             )
-        message = f"That is a {model.task} model. Use one of: {usable}"
+        message = f"That model's task is {model.task}. Use one of: {usable}"
         raise ApiError(422, "wrong_model", location, message)
 
     def refresh(self) -> None:
@@ -100,9 +100,7 @@ class ModelStore:
         model = catalog.build(path, data)
         task = old.task if old else catalog.SHIPPED_TASKS.get(name, model.task)
         if model.task != task:
-            raise UserError(
-                f"{path} is a {model.task} model, but {name} names a {task} one. Rename it."
-            )
+            raise UserError(f"{path} has the task {model.task}, but {name} has {task}. Rename it.")
         self.models = dict(sorted((self.models | {name: model}).items()))
         logs.info("model loaded", model=model.id)
         if self._last_good and path.parent != self._last_good:

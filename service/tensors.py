@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from typing import Annotated, Any, NotRequired
 
-from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic import Field, ValidationError
 from typing_extensions import TypedDict
 
 from models.shot.names import nearest
 from service import schemas
+from service.columns import Column, Columns
 from service.errors import ApiError, Location, invalid
 
 _MOST_TENSORS = 16
@@ -68,44 +68,32 @@ class InferenceReply(TypedDict):
     outputs: list[OutputTensor]
 
 
-class Input:
-    """One input tensor: a value for each item, checked by the JSON routes' own rules."""
-
-    def __init__(self, datatype: str, value: Any, *, required: bool = False) -> None:
-        self.datatype, self.required = datatype, required
-        self._value = value if required else value | None
-
-    @cached_property
-    def _column(self) -> TypeAdapter[list[Any]]:
-        column: Any = Annotated[list[self._value], Field(fail_fast=True)]  # type: ignore[name-defined]
-        return TypeAdapter(column, config=ConfigDict(strict=True, allow_inf_nan=False))
-
-    def values(self, tensor: Tensor, location: Location) -> list[Any]:
-        data, shape = tensor["data"], tensor["shape"]
-        if data and isinstance(data[0], list):
-            data = [row[0] if isinstance(row, list) and len(row) == 1 else row for row in data]
-        if math.prod(shape) != len(data) or max(shape, default=1) != len(data):
-            message = "Send one value for each item, with the shape [N] or [N, 1]."
-            raise ApiError(422, "shape", [*location, "shape"], message)
-        # A tensor of strings has no null, so an empty string leaves the field out.
-        if not self.required and self.datatype == "BYTES" and "" in data:
-            data = [None if value == "" else value for value in data]
-        try:
-            return self._column.validate_python(data)
-        except ValidationError as error:
-            raise invalid(error, [*location, "data"]) from None
+def _values(tensor: Tensor, column: Column, location: Location) -> list[Any]:
+    data, shape = tensor["data"], tensor["shape"]
+    if data and isinstance(data[0], list):
+        data = [row[0] if isinstance(row, list) and len(row) == 1 else row for row in data]
+    if math.prod(shape) != len(data) or max(shape, default=1) != len(data):
+        message = "Send one value for each item, with the shape [N] or [N, 1]."
+        raise ApiError(422, "shape", [*location, "shape"], message)
+    # A tensor of strings has no null, so an empty string leaves the field out.
+    if not column.is_required and tensor["datatype"] == "BYTES" and not all(data):
+        data = [None if value == "" else value for value in data]
+    try:
+        return column.validate(data)
+    except ValidationError as error:
+        raise invalid(error, [*location, "data"]) from None
 
 
-def columns(tensors: Sequence[Tensor], inputs: Mapping[str, Input]) -> dict[str, list[Any]]:
+def columns(tensors: Sequence[Tensor], inputs: Mapping[str, Column]) -> Columns:
     """A column for each of `inputs`, all of one length. An absent one is all None."""
     found: dict[str, list[Any]] = {}
     for number, tensor in enumerate(tensors):
         name = tensor["name"]
         if name not in inputs or name in found:
             raise unknown_name(name, list(inputs), ["body", "inputs", number, "name"])
-        found[name] = inputs[name].values(tensor, ["body", "inputs", name])
+        found[name] = _values(tensor, inputs[name], ["body", "inputs", name])
     for name, wanted in inputs.items():
-        if wanted.required and name not in found:
+        if wanted.is_required and name not in found:
             raise ApiError(422, "missing", ["body", "inputs"], f"Add a tensor named {name}.")
     length, *others = {len(column) for column in found.values()}
     if others:

@@ -39,10 +39,14 @@ class Gatherer:
 
 
 def one_by_one(batch: Reply) -> list[Reply]:
-    """Single replies from a batch reply, which has a list in place of each per-item value."""
+    """Single replies from a batch reply, which has a list or array for each per-item value."""
+    columns = [item for item in batch.items() if item[0] not in ("probabilities", "model")]
     (first, firsts), (second, seconds) = batch["probabilities"].items()
-    columns = batch | {
-        "probabilities": [{first: a, second: b} for a, b in zip(firsts, seconds, strict=True)],
-        "model": [batch["model"]] * len(firsts),
-    }
-    return [dict(zip(columns, row, strict=False)) for row in zip(*columns.values(), strict=True)]
+    replies = []
+    for place in range(len(firsts)):
+        reply = batch.copy()
+        reply["probabilities"] = {first: firsts[place], second: seconds[place]}
+        for key, column in columns:
+            reply[key] = column[place]
+        replies.append(reply)
+    return replies

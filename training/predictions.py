@@ -33,7 +33,7 @@ def _reviews(model: ReviewModel, rows: pl.DataFrame) -> pl.DataFrame:
 
 def _shots(model: ShotModel, rows: pl.DataFrame) -> pl.DataFrame:
     scores = model.predict(as_shots(rows, model.featurizer.roster))
-    points = scores.place.is_three + 2
+    points = scores.place.points
     return pl.DataFrame(
         {
             "predicted_label": pl.Series(model.labels).gather(

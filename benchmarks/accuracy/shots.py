@@ -44,7 +44,7 @@ _INPUTS = (
     ),
 )
 # Trees cannot work these out from x and y, and hitormiss has them.
-_GEOMETRY = ["distance", "angle", "is_three"]
+_GEOMETRY = ["distance", "angle", "points"]
 _BOOSTING = {
     "objective": "binary",
     "learning_rate": 0.04,

@@ -1,13 +1,20 @@
-"""Which words are negated, and which a writer only concedes or wishes for."""
+"""Which words are negated, and which a writer only concedes or wishes for.
 
+Cue phrases flip four switches, and each switch stays as it is until a later cue flips it. The rules
+are written for one token at a time, tabulated, and applied to all tokens with a few lookups.
+"""
+
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from enum import IntEnum
+from itertools import product
 
 import numpy as np
-from numpy.typing import NDArray
 
-from models.arrays import Flags, Ints
+from models.arrays import Ints
 from models.review.tokens import BOUNDARY
+
+Roles = frozenset[str]
 
 
 class Stance(IntEnum):
@@ -18,73 +25,109 @@ class Stance(IntEnum):
     WISHED = 4  # "should have been a delight"
 
 
-# One bit for each thing that a token can do. The first seven reach forward to later tokens.
-_ROLES = (
-    *("negation", "reversal", "negation_end", "concession", "wish", "clause_end", "contrast"),
-    *("comma", "alternative", "idiom", "two_tokens"),
+# A token's context is 2 * its Stance, plus 1 if it is negated.
+CONTEXTS = 2 * len(Stance)
+
+# The switches' positions, as bits that add up to one state. The last holds for a whole text.
+_NEGATION, _REVERSAL, _CONCESSION, _WISH, _CONTRAST, _TEXT_HAS_CONTRAST = 1, 2, 4, 8, 16, 32
+_STATES = 64
+_STAYS = -(2**40)
+# What matters about the next token and the one after it, for telling a list from a new clause.
+_NEXT, _AFTER_NEXT = ("other", "alternative", "boundary"), (False, True)
+
+
+def _switches(roles: Roles, is_absorbed: bool, following: str, then_list: bool) -> list[int]:
+    """How one token sets the switches for negation, reversal, the clause, and contrast."""
+    # The second token of a cue does nothing of its own: "anything but" is no contrast.
+    roles = frozenset() if is_absorbed or "idiom" in roles else roles
+    # A comma ends a clause, unless it is inside a list: "not moving, clever, or new".
+    in_list = following == "alternative" or (then_list and following != "boundary")
+    ends_clause = bool(roles & {"boundary", "clause_end", "contrast"}) or (
+        "comma" in roles and not in_list
+    )
+    negation = 0 if ends_clause or "negation_end" in roles else _STAYS
+    clause = _WISH if "wish" in roles else _CONCESSION if "concession" in roles else _STAYS
+    return [
+        _NEGATION if "negation" in roles else negation,
+        _REVERSAL if "reversal" in roles else negation,
+        0 if ends_clause else clause,
+        _CONTRAST if "contrast" in roles else 0 if "boundary" in roles else _STAYS,
+    ]
+
+
+def _stance(state: int) -> Stance:
+    for bit, stance in (
+        (_WISH, Stance.WISHED),
+        (_CONCESSION, Stance.CONCEDED),
+        (_CONTRAST, Stance.AFTER_CONTRAST),
+        (_TEXT_HAS_CONTRAST, Stance.BEFORE_CONTRAST),
+    ):
+        if state & bit:
+            return stance
+    return Stance.PLAIN
+
+
+_STANCE_OF = np.array([2 * _stance(state) for state in range(_STATES)])
+# "Never fails to entertain": a reversal undoes a negation, but "no wit no heart" does not.
+_NEGATES_NEXT = np.array(
+    [bool(state & _NEGATION) != bool(state & _REVERSAL) for state in range(_STATES)], dtype=np.int64
 )
-_BIT = {role: 1 << place for place, role in enumerate(_ROLES)}
-_REACHING = np.array([_BIT[role] for role in _ROLES[:7]], dtype=np.int32)[:, None]
-_CLAUSE_END = _BIT["clause_end"] | _BIT["negation_end"]
 
 
 class Context:
-    """Reads cues, which are phrases of one or two tokens listed by role."""
+    def __init__(self, cues: Mapping[str, Sequence[str]], ids: Mapping[bytes, int], size: int):
+        """`cues` lists phrases of one or two tokens by role. Token ids are below `size`."""
+        roles: dict[tuple[int, ...], set[str]] = defaultdict(set, {(ids[BOUNDARY],): {"boundary"}})
+        for role, phrases in cues.items():
+            for phrase in phrases:
+                roles[tuple(ids[token] for token in phrase.encode().split())].add(role)
+        cue_ids = sorted(set().union(*roles))
+        width = len(cue_ids) + 1
+        self._cue = np.zeros(size, dtype=np.int64)
+        self._cue[cue_ids] = np.arange(1, width)
+        self._width = np.array(width)
 
-    def __init__(self, cues: Mapping[str, Sequence[str]], ids: Mapping[bytes, int]) -> None:
-        phrases = [
-            (role, [ids[token] for token in phrase.encode().split()])
-            for role, listed in cues.items()
-            for phrase in listed
+        # kind_of[a, b] numbers the roles that cue token a has when b follows it.
+        kinds: dict[Roles, int] = {frozenset(): 0}
+        kind_of = np.zeros((width, width), dtype=np.int64)
+        for tokens in sorted(roles, key=len):
+            own = roles[tokens] | roles.get(tokens[:1], set())
+            kind = frozenset(own | {"two_tokens"} if len(tokens) == 2 else own)
+            kind_of[tuple(self._cue[list(tokens)])] = kinds.setdefault(kind, len(kinds))
+
+        # What each kind of token adds to the number of a case: its own, and its neighbours'.
+        cases = product(kinds, (False, True), _NEXT, _AFTER_NEXT)
+        self._switches = np.array([_switches(*case) for case in cases]).T.copy()
+        parts = [
+            (
+                12 * number,
+                6 * ("two_tokens" in kind),
+                2 * max(place * (role in kind) for place, role in enumerate(_NEXT)),
+                bool(kind & {"alternative", "comma"}),
+            )
+            for kind, number in kinds.items()
         ]
-        cue_ids = sorted({ids[BOUNDARY]}.union(*(tokens for _, tokens in phrases)))
-        self._width = len(cue_ids) + 1
-        self._cue = np.zeros(max(ids.values()) + 1, dtype=np.int32)
-        self._cue[cue_ids] = np.arange(1, self._width)
+        self._case_parts = np.array(parts).T.take(kind_of.ravel(), axis=1)
 
-        # roles[a, b] is what cue token a does when b follows it.
-        roles = np.zeros((self._width, self._width), dtype=np.int32)
-        roles[self._cue[ids[BOUNDARY]]] = _BIT["clause_end"]
-        for role, tokens in phrases:
-            roles[tuple(self._cue[tokens])] |= _BIT[role] | _BIT["two_tokens"] * (len(tokens) - 1)
-        roles[roles & _BIT["idiom"] > 0] = _BIT["two_tokens"]
-        roles[roles & (_BIT["clause_end"] | _BIT["contrast"]) > 0] |= _CLAUSE_END
-        self._roles = roles.ravel()
-
-    def read(self, ids: Ints, text_of: Ints, starts: Ints) -> tuple[Flags, Ints]:
-        """Whether each token is negated, and its Stance."""
+    def read(self, ids: Ints, places: Ints, text_of: Ints, starts: Ints) -> Ints:
+        """Each token's context."""
         cue = self._cue.take(ids)
         pair = cue * self._width
         pair[:-1] += cue[1:]
-        roles = self._roles.take(pair)
-        roles[1:] *= roles[:-1] < _BIT["two_tokens"]  # The "but" of "anything but" is no contrast.
-        self._end_clauses_at_commas(roles, text_of)
+        case, as_previous, as_next, as_after_next = self._case_parts.take(pair, axis=1)
+        case[1:] += as_previous[:-1]
+        case[:-1] += as_next[1:]
+        case[:-2] += as_after_next[2:]
 
-        place = np.arange(len(ids), dtype=np.int32)
-        # Each row holds the place of the latest token with that role.
-        latest = np.maximum.accumulate((roles & _REACHING > 0) * place, axis=1)
-        negation, reversal, negation_end, concession, wish, clause_end, contrast = latest
+        # With its place in the high bits, the latest setting of each switch is the greatest.
+        switches = self._switches.take(case, axis=1)
+        switches += places * _STATES
+        np.maximum.accumulate(switches, axis=1, out=switches)
+        switches &= _STATES - 1
+        state = np.add.reduce(switches)
+        contrast = np.maximum.reduceat(switches[-1], starts)
+        state += (contrast + contrast).take(text_of)
 
-        # "Never fails to entertain": a reversal undoes a negation, but "no wit no heart" does not.
-        in_scope = (negation > negation_end) ^ (reversal > negation_end)
-        negated = np.zeros(len(ids), dtype=bool)
-        negated[1:] = in_scope[:-1] & (negation_end[1:] < place[1:])
-
-        has_contrast = np.maximum.reduceat(contrast, starts) > starts
-        after_contrast = contrast > starts.take(text_of)
-        stance = has_contrast.take(text_of) * Stance.BEFORE_CONTRAST.value - after_contrast
-        stance[starts] = Stance.PLAIN.value
-        stance[concession > clause_end] = Stance.CONCEDED.value
-        stance[wish > clause_end] = Stance.WISHED.value
-        return negated, stance
-
-    @staticmethod
-    def _end_clauses_at_commas(roles: NDArray[np.int32], text_of: Ints) -> None:
-        """A comma ends a clause, unless it is inside a list: "not moving, clever, or new"."""
-        (commas,) = (roles & _BIT["comma"]).nonzero()
-        if commas.size:
-            second = np.minimum(commas + 2, len(roles) - 1)
-            in_list = (roles.take(commas + 1) & _BIT["alternative"]) | (
-                roles.take(second) & (_BIT["alternative"] | _BIT["comma"])
-            ) * (text_of.take(second) == text_of.take(commas))
-            roles[commas[in_list == 0]] |= _CLAUSE_END
+        context: Ints = _STANCE_OF.take(state)
+        context[1:] += _NEGATES_NEXT.take(state[:-1])
+        return context

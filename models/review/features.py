@@ -1,15 +1,17 @@
 """The one text featurizer, for training, predictions, explanations and search."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import repeat
+from itertools import chain
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from models.arrays import Flags, Floats, Ints, Keys, pack, unpack
-from models.review.context import Context
-from models.review.tokens import BOUNDARY, MARKS, tokenize
+from models.keytable import KeyTable, Seeds
+from models.review.context import CONTEXTS, Context
+from models.review.tokens import BOUNDARY, MARKS, spaced, token_codes
 
 Scheme = Literal["phrases", "counts", "tfidf"]
 
@@ -21,17 +23,10 @@ ROW_WIDTHS = (1, 1, 2, 3)
 _CHUNK_CHARACTERS = 50_000
 
 _STEM_BYTES = 5
-# Odd multipliers, whose products' top 32 bits spread features evenly over the key space.
-_WORD, _STEM, _PAIR, _TRIPLE, _CONTEXT = np.array(
-    [
-        0x9E3779B97F4A7C15,
-        0xC2B2AE3D27D4EB4F,
-        0xD6E8FEB86659FD93,
-        0xA0761D6478BD642F,
-        0xE7037ED1A0B428DB,
-    ],
-    dtype=np.uint64,
-)
+_GOLDEN = np.uint32(0x9E3779B1)
+# A phrase's key is its last word's, plus each earlier word's times one of these.
+_ONE_BACK, _TWO_BACK = np.array(0xC2B2AE3D, np.uint32), np.array(0x27D4EB2F, np.uint32)
+_PLACE_BITS = np.array(2**32 - 1)
 
 
 @dataclass(frozen=True)
@@ -48,13 +43,17 @@ class FeatureSettings:
 
 
 class Tokens(NamedTuple):
-    ids: Ints
-    text_of: Ints
-    starts: Ints  # The place of each BOUNDARY; the last one closes the final text.
+    """Each text is closed by a BOUNDARY of its own. One more opens the batch, and is no text's."""
 
-    def total(self, per_token: Floats | Flags) -> Floats:
-        """Sum over each text. A text's closing BOUNDARY counts as its own."""
-        return np.bincount(self.text_of[:-1], per_token[1:]).astype(np.float64, copy=False)
+    ids: Ints
+    places: Ints  # 0, 1, 2...
+    text_of: Ints
+    starts: Ints  # The place of each text's first token.
+
+    def total(self, per_token: NDArray[Any]) -> NDArray[Any]:
+        """Sum over each text, along the last axis."""
+        totals: NDArray[Any] = np.add.reduceat(per_token, self.starts, axis=-1)
+        return totals
 
 
 class Features(NamedTuple):
@@ -62,50 +61,88 @@ class Features(NamedTuple):
 
     tokens: Tokens
     keys: Keys
-    values: Floats
+    values: NDArray[np.floating[Any]]
 
 
-def chunks(texts: Sequence[str]) -> Iterator[Sequence[str]]:
-    if len(texts) == 1:
-        yield texts
-        return
-    filled = np.cumsum(list(map(len, texts))) // _CHUNK_CHARACTERS
+def chunks(texts: Sequence[str]) -> list[Sequence[str]]:
+    lengths = list(map(len, texts))
+    if sum(lengths) <= _CHUNK_CHARACTERS:
+        return [texts] if texts else []
+    filled = np.cumsum(lengths) // _CHUNK_CHARACTERS
     ends = [*(np.flatnonzero(np.diff(filled)) + 1).tolist(), len(texts)]
-    for start, end in zip([0, *ends], ends, strict=False):
-        if start < end:
-            yield texts[start:end]
+    return [texts[start:end] for start, end in zip([0, *ends], ends, strict=False)]
 
 
-def _mix(numbers: Any, multiplier: np.uint64) -> Any:
-    mixed = numbers.astype(np.uint64) * multiplier
-    return (mixed ^ (mixed >> 29)) * _WORD
+def _scattered(numbers: NDArray[Any]) -> Keys:
+    """Spread numbers evenly over the key space. Different 32-bit numbers get different keys."""
+    keys = numbers.astype(np.uint32)
+    for _ in range(2):
+        keys = (keys + 1) * _GOLDEN
+        keys ^= keys >> 15
+    return keys
 
 
 class Featurizer:
     def __init__(
-        self, words: Sequence[bytes], settings: FeatureSettings, idf: Floats | None = None
+        self,
+        vocabulary: bytes,
+        settings: FeatureSettings,
+        idf: Floats | None = None,
+        seeds: Seeds | None = None,
     ) -> None:
-        """`idf` gives each word's weight, for the "tfidf" scheme."""
-        self.settings = settings
-        tokens = [BOUNDARY, *MARKS, *words]
-        self._ids = dict(zip(tokens, range(1, len(tokens) + 1), strict=True))
-        self._codes = _mix(np.arange(len(tokens) + 1), _WORD)
-        stems = np.array([b"", *tokens], dtype=f"S{_STEM_BYTES}").astype("S8")
-        self._stem_codes = _mix(stems.view("<u8"), _STEM)
+        """`vocabulary` is words between spaces. `idf` weighs each, for the "tfidf" scheme."""
+        self.settings, self._vocabulary = settings, vocabulary
+        tokens = b" ".join([BOUNDARY, *MARKS, vocabulary])
+        codes = token_codes(tokens)
+        size = len(codes) + 1
+        self._ids = KeyTable(codes, np.arange(1, size), seeds)
+        self._word_keys = _scattered(np.arange(size))
+        stems = np.array([b"", *tokens.split()], dtype=f"S{_STEM_BYTES}")
+
         # Unknown tokens count as words, and known numbers do not: "12 34" is in no language.
-        self._is_word = ~np.strings.isdigit(stems)
-        self._is_word[BOUNDARY_ID:FIRST_WORD_ID] = False
-        self._word_values = np.zeros(len(tokens) + 1)
-        self._word_values[FIRST_WORD_ID:] = 1 if idf is None else idf
-        self._context = Context(settings.cues, self._ids)
-        self._stance_values = np.array(settings.stance_values, dtype=np.float64)
+        is_word = ~np.strings.isdigit(stems)
+        is_word[BOUNDARY_ID:FIRST_WORD_ID] = False
+        self._word_and_known = np.array([is_word, is_word], dtype=np.float32)
+        self._word_and_known[1, UNKNOWN_ID] = 0
+        if settings.scheme == "phrases":
+            self._tabulate_phrases(stems)
+        else:
+            self._word_values = np.zeros(size)
+            self._word_values[FIRST_WORD_ID:] = 1 if idf is None else idf
+
+    def _tabulate_phrases(self, stems: NDArray[np.bytes_]) -> None:
+        settings, size = self.settings, len(stems)
+        cues = [BOUNDARY, *" ".join(chain(*settings.cues.values())).encode().split()]
+        ids = dict(zip(cues, self._ids.find(token_codes(b" ".join(cues))).tolist(), strict=True))
+        self._context = Context(settings.cues, ids, size)
+
+        low, high = stems.astype("S8").view("<u4").reshape(size, 2).T
+        stem_keys = _scattered(_scattered(low) + high)
+        self._token_keys = np.array([self._word_keys, stem_keys])
+
+        # A word's key depends on its whole context, a phrase's on negation, a stem's on neither.
+        context = np.arange(CONTEXTS)
+        stance, is_negated = np.divmod(context, 2)
+        variants = np.array([context, 0 * context, is_negated, is_negated])
+        self._context_keys = _scattered(2**31 + CONTEXTS * np.arange(4)[:, None] + variants)
+        self._context_values = np.tile(np.array(settings.stance_values, np.float32)[stance], (4, 1))
+        self._context_values[1, is_negated == 1] *= settings.negated_stem_value
+
+        distinct = np.arange(2 * size + 1)
+        excess = np.maximum(distinct / settings.long_text, 1) ** settings.long_text_power
+        scales = 1 / (np.sqrt(distinct + settings.length_offset) * excess)
+        self._length_scales = scales.astype(np.float32)
 
     @property
     def words(self) -> list[bytes]:
-        return list(self._ids)[FIRST_WORD_ID - 1 :]
+        return self._vocabulary.split()
 
     def to_contents(self) -> dict[str, Any]:
-        contents = {"words": b" ".join(self.words), "settings": vars(self.settings)}
+        contents = {
+            "words": self._vocabulary,
+            "seeds": pack(self._ids.seeds),
+            "settings": vars(self.settings),
+        }
         if self.settings.scheme == "tfidf":
             contents["idf"] = pack(self._word_values[FIRST_WORD_ID:])
         return contents
@@ -113,75 +150,64 @@ class Featurizer:
     @classmethod
     def from_contents(cls, contents: dict[str, Any]) -> "Featurizer":
         idf = unpack(contents["idf"]) if "idf" in contents else None
-        return cls(contents["words"].split(), FeatureSettings(**contents["settings"]), idf)
+        settings = FeatureSettings(**contents["settings"])
+        return cls(contents["words"], settings, idf, unpack(contents["seeds"]))
 
     def tokens(self, texts: Sequence[str]) -> Tokens:
-        split = tokenize(texts)
-        ids = np.fromiter(map(self._ids.get, split, repeat(UNKNOWN_ID)), np.int64, len(split))
-        is_boundary = ids == BOUNDARY_ID
-        return Tokens(ids, is_boundary.cumsum() - 1, is_boundary.nonzero()[0])
+        ids = self._ids.find(token_codes(spaced(texts)))
+        places = np.arange(len(ids))
+        starts = (ids == BOUNDARY_ID).nonzero()[0][:-1] + 1
+        return Tokens(ids, places, starts.searchsorted(places, "right") - 1, starts)
 
     def coverage(self, tokens: Tokens) -> Floats:
         """The share of each text's words that are in the vocabulary."""
-        words = tokens.total(self._is_word.take(tokens.ids))
-        return (words - tokens.total(tokens.ids == UNKNOWN_ID)) / np.maximum(words, 1)
+        words, known = tokens.total(self._word_and_known.take(tokens.ids, axis=1)).astype(
+            np.float64
+        )
+        coverage: Floats = known / np.maximum(words, 1)
+        return coverage
 
     def features(self, texts: Sequence[str]) -> Features:
         tokens = self.tokens(texts)
         describe = self._phrases if self.settings.scheme == "phrases" else self._single_words
-        codes, values = describe(tokens)
-        return Features(tokens, (codes >> 32).astype(np.uint32), values)
+        return describe(tokens)
 
-    def _single_words(self, tokens: Tokens) -> tuple[Any, Floats]:
+    def _single_words(self, tokens: Tokens) -> Features:
         values = self._word_values.take(tokens.ids)
         if self.settings.scheme == "tfidf":
             _, word_of, counts = np.unique(
                 tokens.text_of << 32 | tokens.ids, return_inverse=True, return_counts=True
             )
             norms = np.sqrt(tokens.total(counts.take(word_of) * values**2))
-            values[1:] /= np.maximum(norms, 1e-12).take(tokens.text_of[:-1])
-        return self._codes.take(tokens.ids)[None], values[None]
+            values /= np.maximum(norms, 1e-12).take(tokens.text_of)
+        return Features(tokens, self._word_keys.take(tokens.ids)[None], values[None])
 
-    def _phrases(self, tokens: Tokens) -> tuple[Any, Floats]:
-        ids, text_of, starts = tokens
-        negated, stance = self._context.read(ids, text_of, starts)
+    def _phrases(self, tokens: Tokens) -> Features:
+        ids, places, text_of, _ = tokens
+        context = self._context.read(*tokens)
 
-        word = self._codes.take(ids)
-        marked = word + negated * _CONTEXT
-        codes = np.zeros((len(ROW_WIDTHS), len(ids)), dtype=np.uint64)
-        codes[0] = marked + stance.view(np.uint64) * _STEM
-        codes[1] = self._stem_codes.take(ids)
-        codes[2, 1:] = word[:-1] * _PAIR + marked[1:]
-        codes[3, 2:] = word[:-2] * _TRIPLE + codes[2, 2:]
+        own = self._token_keys.take(ids, axis=1)
+        keys = self._context_keys.take(context, axis=1)
+        keys[:2] += own
+        word = own[0]
+        keys[2:, 1:] += word[:-1] * _ONE_BACK + word[1:]
+        # A triple does not reach back over a BOUNDARY, into another text.
+        keys[3, 2:] += word[:-2] * _TWO_BACK * (ids[1:-1] != BOUNDARY_ID)
 
-        known = ids != UNKNOWN_ID
-        inside = ids > BOUNDARY_ID
-        new = self._first_uses(ids * 2 + negated, text_of)
-        present = np.zeros(codes.shape, dtype=bool)
-        present[:2] = inside & new
-        present[2, 1:] = known[:-1] & known[1:] & new[1:]
-        present[3, 2:] = present[2, 2:] & known[:-2] & inside[1:-1]
+        is_new = _first_uses(ids + ids + (context & 1), places, text_of)
+        scale = self._length_scales.take(tokens.total(is_new))
+        values = self._context_values.take(context, axis=1)
+        values *= scale.take(text_of) * is_new
+        return Features(tokens, keys, values)
 
-        scale = self._length_scale(tokens.total(present[0]))
-        token_values = self._stance_values.take(stance)
-        token_values[1:] *= scale.take(text_of[:-1])
-        values = present * token_values
-        values[1, negated] *= self.settings.negated_stem_value
-        return codes, values
 
-    @staticmethod
-    def _first_uses(words: Ints, text_of: Ints) -> Flags:
-        """Flag each word's first use in its text: saying a thing twice is no more evidence."""
-        ordered = words << 32 | np.arange(len(words))
-        ordered.sort()
-        place = ordered & 0xFFFFFFFF
-        word_in_text = ordered - place + text_of.take(place)
-        first = np.ones(len(words), dtype=bool)
-        first[place[1:]] = word_in_text[1:] != word_in_text[:-1]
-        return first
-
-    def _length_scale(self, distinct: Floats) -> Floats:
-        settings = self.settings
-        excess = np.maximum(distinct / settings.long_text, 1) ** settings.long_text_power
-        scale: Floats = 1 / (np.sqrt(distinct + settings.length_offset) * excess)
-        return scale
+def _first_uses(words: Ints, places: Ints, text_of: Ints) -> Flags:
+    """Flag each word's first use in its text: saying a thing twice is no more evidence."""
+    ordered = words << 32 | places
+    ordered.sort()
+    place = ordered & _PLACE_BITS
+    word_in_text = ordered - place + text_of.take(place)
+    is_new = np.empty(len(words), dtype=bool)
+    is_new[place[0]] = True
+    is_new[place[1:]] = word_in_text[1:] != word_in_text[:-1]
+    return is_new

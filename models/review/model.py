@@ -3,8 +3,9 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from models.arrays import Floats, Ints, unpack, unpack_sorted
+from models.arrays import Floats, unpack, unpack_sorted
 from models.keytable import KeyTable
 from models.logistic import logit, sigmoid
 from models.modelfile import Model, ModelFile
@@ -20,7 +21,7 @@ _MOST_EVIDENCE = 30.0
 class ReviewScores(NamedTuple):
     log_odds: Floats  # Of the positive label.
     coverage: Floats
-    verdict: Ints  # Index into `ReviewModel.verdicts`.
+    verdict: NDArray[np.int8]  # Index into `ReviewModel.verdicts`.
 
 
 class Explanation(NamedTuple):
@@ -43,26 +44,27 @@ class ReviewModel(Model):
         self._min_coverage = float(weights["min_coverage"])
         self._base_log_odds = logit(weights["base_rate"])
         self._intercept = float(weights["intercept"])
-        self._table = KeyTable(unpack_sorted(weights["keys"]))
-        self._weights = unpack(weights["values"]).reshape(len(self._table.keys) - 1)
+        keys = unpack_sorted(weights["keys"])
+        values = unpack(weights["values"]).astype(np.float32).reshape(keys.shape)
+        self._weights = KeyTable(keys, values, unpack(weights["seeds"]))
         if not np.isfinite(self._score(["Not bad, but long."])[0].log_odds + self._intercept).all():
             raise ValueError("its scores are not finite numbers")
 
     def _score(self, texts: Sequence[str]) -> tuple[ReviewScores, Tokens, Floats]:
         """The scores, and what each feature added to them."""
         tokens, keys, values = self.featurizer.features(texts)
-        places, found = self._table.find(keys.ravel())
-        added = values * (self._weights.take(places, mode="clip") * found).reshape(values.shape)
+        added = (values * self._weights.find(keys)).astype(np.float64)
 
         coverage = self.featurizer.coverage(tokens)
-        evidence = tokens.total(added.sum(axis=0))
+        evidence = tokens.total(np.add.reduce(added))
         log_odds = (
             np.minimum(np.maximum(evidence, -_MOST_EVIDENCE), _MOST_EVIDENCE) + self._intercept
         )
-        verdict = (log_odds < 0).astype(np.int64)
-        is_unknown = coverage < self._min_coverage
-        log_odds[is_unknown] = self._base_log_odds
-        verdict[is_unknown] = self.verdicts.index(UNKNOWN_LABEL)
+        verdict = np.signbit(log_odds).view(np.int8)
+        (unknown,) = (coverage < self._min_coverage).nonzero()
+        if unknown.size:
+            log_odds[unknown] = self._base_log_odds
+            verdict[unknown] = self.verdicts.index(UNKNOWN_LABEL)
         return ReviewScores(log_odds, coverage, verdict), tokens, added
 
     def predict(self, texts: Sequence[str]) -> ReviewScores:
@@ -76,7 +78,8 @@ class ReviewModel(Model):
             is_known = scores.coverage >= self._min_coverage
             evidence = abs(tokens.total(added.sum(axis=0)))
             counted = is_known / np.maximum(evidence / _MOST_EVIDENCE, 1)
-            added[:, 1:] *= counted.take(tokens.text_of[:-1])
+            added *= counted.take(tokens.text_of)
+            added[:, 0] = 0  # The opening BOUNDARY is no text's.
             shares = iter(_word_shares(tokens, added).tolist())
             for text, known in zip(chunk, is_known.tolist(), strict=True):
                 spans = word_spans(text)
@@ -103,7 +106,7 @@ class ReviewModel(Model):
 
 def _joined(parts: list[ReviewScores]) -> ReviewScores:
     if not parts:
-        return ReviewScores(np.empty(0), np.empty(0), np.empty(0, dtype=np.int64))
+        return ReviewScores(np.empty(0), np.empty(0), np.empty(0, dtype=np.int8))
     if len(parts) == 1:
         return parts[0]
     return ReviewScores(*map(np.concatenate, zip(*parts, strict=True)))
@@ -115,12 +118,11 @@ def _word_shares(tokens: Tokens, added: Floats) -> Floats:
     words_so_far = is_word.cumsum()
     word_count = words_so_far[-1]
     # Punctuation alone is credited to the word before it, or else to its text's first word.
-    text_first = np.zeros_like(words_so_far)
-    text_first[1:] = words_so_far.take(tokens.starts).take(tokens.text_of[:-1])
+    text_first = words_so_far.take(tokens.starts - 1).take(tokens.text_of)
     last_word = np.maximum(words_so_far - 1, text_first)
 
     widths = np.array(ROW_WIDTHS[: len(added)])[:, None]
-    before = words_so_far.take(np.arange(len(is_word)) - widths, mode="clip")
+    before = np.maximum(words_so_far.take(tokens.places - widths, mode="clip"), text_first)
     covered = np.maximum(words_so_far - before, 1)
     share = added / covered
     shares = np.zeros(word_count + 1)

@@ -1,5 +1,6 @@
 """The court in feet: x from 0 to 50 across it, y from 0 to 94 along it."""
 
+from itertools import product
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -56,22 +57,55 @@ def on_court(x: Coordinate, y: Coordinate) -> bool | Flags:
 
 
 class Geometry(NamedTuple):
-    across: Floats  # Feet to the right of the hoop.
+    sideways: Floats  # Feet to the left or right of the hoop.
     distance: Floats
     angle: Floats  # Degrees to the right of straight on; past 90 is behind the hoop.
-    is_three: Flags
     zone: Ints  # Index into ZONES.
+
+    @property
+    def points(self) -> Ints:
+        return _POINTS.take(self.zone)
+
+
+def _zone(past: dict[str, bool]) -> str:
+    """The zone of a shot, from which of _LINES it is on or past."""
+    if past["half_court"]:
+        return "backcourt"
+    if past["corner_line"] and not past["corner_end"]:
+        return "right_corner_3" if past["middle"] else "left_corner_3"
+    if past["corner_line"] or past["arc"]:
+        return "above_the_break_3"
+    if past["paint_side"] or past["paint_end"]:
+        return "mid_range"
+    return "paint" if past["restricted_arc"] else "restricted_area"
+
+
+# In the order of the measures that `geometry` compares with them.
+_LINES = {
+    "restricted_arc": RESTRICTED_RADIUS,
+    "arc": ARC_RADIUS - _ROUNDING,
+    "paint_side": PAINT_HALF_WIDTH - _ROUNDING,
+    "corner_line": CORNER_DISTANCE - _ROUNDING,
+    "corner_end": CORNER_END + _ROUNDING,
+    "paint_end": PAINT_END,
+    "half_court": LENGTH / 2 + _ROUNDING,
+    "middle": HOOP_X,
+}
+_LINE_PLACES = np.array(list(_LINES.values()))[:, None]
+_LINE_BITS = 2 ** np.arange(len(_LINES), dtype=np.uint8)[::-1]
+_ZONE_OF = np.array(
+    [
+        ZONES.index(_zone(dict(zip(_LINES, flags, strict=True))))
+        for flags in product((False, True), repeat=len(_LINES))
+    ]
+)
+_POINTS = np.array([3 if zone.endswith(("3", "backcourt")) else 2 for zone in ZONES])
 
 
 def geometry(x: Floats, y: Floats) -> Geometry:
-    across, along = x - HOOP_X, y - HOOP_Y
-    sideways = np.abs(across) + _ROUNDING
+    across, along = x - float(HOOP_X), y - HOOP_Y
+    sideways = np.abs(across)
     distance = np.sqrt(across * across + along * along)
-    is_wide = sideways >= CORNER_DISTANCE
-    is_three = is_wide | (distance >= ARC_RADIUS - _ROUNDING)
-
-    zone = 2 - ((sideways < PAINT_HALF_WIDTH) & (y < PAINT_END)) - (distance < RESTRICTED_RADIUS)
-    zone[is_three] = 5
-    zone -= (is_wide & (y <= CORNER_END + _ROUNDING)) * (1 + (across < 0))
-    zone[y > LENGTH / 2] = 6
-    return Geometry(across, distance, np.degrees(np.arctan2(across, along)), is_three, zone)
+    is_past = np.array([distance, distance, sideways, sideways, y, y, y, x]) >= _LINE_PLACES
+    zone = _ZONE_OF.take(_LINE_BITS.dot(is_past.view(np.uint8)))
+    return Geometry(sideways, distance, np.degrees(np.arctan2(across, along)), zone)

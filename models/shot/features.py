@@ -1,10 +1,11 @@
 """The one shot featurizer, for training, predictions and explanations.
 
-Every term is a piecewise-linear curve along one axis (such as distance), with a separate curve for
-each combination of its categories (such as each shot type). The weights are the curves' heights
+Every term is a piecewise-linear curve along one measure (such as distance), with a separate curve
+for each combination of its categories (such as each shot type). The weights are the curves' heights
 at their knots, so a shot touches two neighbouring weights of each term.
 """
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -18,11 +19,12 @@ from models.shot.roster import Name, Roster
 
 OPTIONAL_FIELDS = ("shot_type", "position", "player", "period", "seconds_left")
 PERIOD_SECONDS, LAST_PERIOD, OVERTIME = 720, 20, 5
-NO_CLOCK = -1  # Clock axes have a knot here, which gives "not given" a weight of its own.
-_CATEGORIES = ("shot_type", "position", "player", "period", "family", "detail", "ring")
-_DETAIL_LEVELS = 3  # The shot type is not given, is a family, or is an action.
-_MEASURES = ("distance", "angle", "off_centre", "sideways", "seconds_left")
+NO_CLOCK = -1  # The clock has a knot here, which gives "not given" a weight of its own.
+CATEGORIES = (*OPTIONAL_FIELDS[:4], "ring")
+MEASURES = ("distance", "angle", "sideways", "seconds_left")
 _NOT_GIVEN = np.array([0, 0, 0, 0, NO_CLOCK], dtype=np.float64)[:, None]
+# Knots lie on multiples of this, so the knot below a measure comes from a table, not a search.
+_STEPS_PER_UNIT = 10.0
 
 
 class Shots(NamedTuple):
@@ -51,11 +53,11 @@ class Encoded(NamedTuple):
 
 @dataclass(frozen=True)
 class FeatureSettings:
-    axes: Mapping[str, Mapping[str, Any]]  # name -> {"measure", "knots"}
-    terms: Sequence[Mapping[str, Any]]  # {"categories", "axis" or None, "spread"}
+    knots: Mapping[str, Sequence[float]]  # For each of MEASURES.
+    terms: Sequence[Mapping[str, Any]]  # Each has "categories" and a "measure", which may be None.
+    ring_edges: Sequence[float]  # The distance knots that divide the court into rings.
     reach: Mapping[str, float]  # The farthest that each family of shot is believed, in feet.
     heave_distance: float
-    rings: Sequence[float]  # The distances that divide the court into rings around the hoop.
     periods: Sequence[int]  # The periods seen in training, with all overtimes as one.
     has_clock: bool
 
@@ -63,44 +65,57 @@ class FeatureSettings:
 class ShotFeaturizer:
     def __init__(self, roster: Roster, settings: FeatureSettings) -> None:
         self.roster, self.settings = roster, settings
-        self._axes = [
-            (_MEASURES.index(axis["measure"]), np.array(axis["knots"], dtype=np.float64))
-            for axis in settings.axes.values()
-        ]
-        self._knot_numbers = [np.arange(float(len(knots))) for _, knots in self._axes]
-        family_reach = np.array([np.inf, *(settings.reach[name] for name in FAMILIES)])
-        self._reach = family_reach.take(roster.family_codes)
-        self._rings = np.array(settings.rings, dtype=np.float64)
-        details = [0, *(1 if name in FAMILIES else 2 for name in roster.shot_types)]
-        self._family_and_detail = np.array([roster.family_codes, details], dtype=np.float64)
-        self._period_codes = np.array(
-            [
-                min(period, OVERTIME) * (min(period, OVERTIME) in settings.periods)
-                for period in range(LAST_PERIOD + 1)
-            ]
-        )
+        reach = np.array([np.inf, *(settings.reach[name] for name in FAMILIES)])
+        self._reach = np.minimum(reach.take(roster.family_codes), settings.heave_distance)
+        # Like a roster's entries: twice the code, plus one for a period that was never seen.
+        periods = np.minimum(np.arange(LAST_PERIOD + 1), OVERTIME)
+        self._period_entries = np.where(np.isin(periods, [0, *settings.periods]), 2 * periods, 1)
+        self._tabulate_knots()
         self._lay_out_weights()
+
+    def _tabulate_knots(self) -> None:
+        """For each small step along each measure: the knot below, and the line to the next one."""
+        tables = []
+        for measure in MEASURES:
+            knots = np.round(np.array(self.settings.knots[measure]) * _STEPS_PER_UNIT)
+            steps = np.arange(knots[0], knots[-1] + 1)
+            below = np.minimum(knots.searchsorted(steps, "right") - 1, len(knots) - 2)
+            tables.append((steps, below, knots[below], np.diff(knots)[below]))
+        steps, below, knot_at, gap = np.hstack(tables)
+        self._knot_lines = np.array([below, knot_at, gap])
+        ends = np.cumsum([len(table[0]) for table in tables])[:, None]
+        starts = np.vstack([0, ends[:-1]])
+        self._lowest, self._highest = steps[starts], steps[ends - 1]
+        self._table_origin = starts - self._lowest
+        edges = np.array(self.settings.ring_edges) * _STEPS_PER_UNIT
+        self._ring = edges.searchsorted(tables[0][0], "right").astype(np.float64)
 
     def _lay_out_weights(self) -> None:
         """Give each term a block of weights, indexed by its categories' codes and then its knot."""
-        roster, terms, axes = self.roster, self.settings.terms, list(self.settings.axes)
-        named = (roster.shot_types, roster.positions, roster.players)
-        sizes = [*(len(names) + 1 for names in named), OVERTIME + 1]
-        sizes += [len(FAMILIES) + 1, _DETAIL_LEVELS, len(self._rings) + 1]
-        # A term without an axis reads one more row of axis places, which is all zeros.
-        self._axis_of = np.array([[*axes, None].index(term["axis"]) for term in terms])
-        self._strides = np.zeros((len(terms), len(_CATEGORIES) + len(axes) + 1))
-        self.term_sizes = []
-        for strides, term, axis in zip(self._strides, terms, self._axis_of, strict=True):
-            strides[len(_CATEGORIES) + axis] = 1
-            size = len(self._axes[axis][1]) if term["axis"] else 1
-            for category in map(_CATEGORIES.index, term["categories"]):
-                strides[category] = size
-                size *= sizes[category]
-            self.term_sizes.append(size)
-        self._offsets = np.cumsum([0, *self.term_sizes[:-1]])[:, None]
-        # One spare weight follows the last knot, and is only ever multiplied by zero.
-        self.size = sum(self.term_sizes) + 1
+        roster, settings = self.roster, self.settings
+        named = (
+            roster.shot_types,
+            roster.positions,
+            roster.players,
+            range(OVERTIME),
+            settings.ring_edges,
+        )
+        self.sizes = {name: len(listed) + 1 for name, listed in zip(CATEGORIES, named, strict=True)}
+        self.sizes |= {measure: len(settings.knots[measure]) for measure in MEASURES}
+        # One matrix product turns codes, knots and a row of ones into places among the weights.
+        self._strides = np.zeros((len(settings.terms), len(self.sizes) + 1))
+        self.size = 0
+        for strides, term in zip(self._strides, settings.terms, strict=True):
+            axes = axes_of(term)
+            shape = [self.sizes[axis] for axis in axes]
+            for number, axis in enumerate(axes, 1):
+                strides[list(self.sizes).index(axis)] = math.prod(shape[number:])
+            strides[-1] = self.size
+            self.size += math.prod(shape)
+        self.size += 1  # A spare weight follows the last, and is only ever multiplied by zero.
+        self._measure_of = np.array(
+            [[*MEASURES, None].index(term["measure"]) for term in settings.terms]
+        )
 
     def to_contents(self) -> dict[str, Any]:
         return {"roster": self.roster.to_contents(), "settings": vars(self.settings)}
@@ -111,47 +126,45 @@ class ShotFeaturizer:
 
     def encode(self, shots: Shots) -> tuple[Encoded, Flags]:
         """The shots as numbers, and flags on the fields that could not be used as given."""
-        place = geometry(shots.x, shots.y)
-        entries = np.array(
-            [
-                self.roster.type_spellings.look_up(shots.shot_type),
-                self.roster.position_spellings.look_up(shots.position),
-                self.roster.player_spellings.look_up(shots.player),
-            ]
-        )
-        period = np.fmax(shots.period, 0).astype(np.int64)
-        seconds_left = np.fmax(shots.seconds_left, NO_CLOCK)
-        fields = np.empty((len(OPTIONAL_FIELDS), len(period)))
-        fields[:3] = entries >> 1
-        fields[3] = self._period_codes.take(period)
-        fields[4] = seconds_left if self.settings.has_clock else NO_CLOCK
+        place, roster = geometry(shots.x, shots.y), self.roster
+        entries = np.zeros((len(OPTIONAL_FIELDS), len(shots.x)), dtype=np.int64)
+        entries[0] = roster.type_spellings.look_up(shots.shot_type)
+        entries[1] = roster.position_spellings.look_up(shots.position)
+        entries[2] = roster.player_spellings.look_up(shots.player)
+        entries[3] = self._period_entries.take(np.fmax(shots.period, 0.0).astype(np.int64))
+        codes = entries >> 1
+        changed, fields = codes + codes != entries, codes.astype(np.float64)
+        if self.settings.has_clock:
+            fields[4] = np.fmax(shots.seconds_left, float(NO_CLOCK))
+        else:
+            fields[4], changed[4] = NO_CLOCK, shots.seconds_left >= 0
 
-        changed = np.empty(fields.shape, dtype=bool)
-        changed[:3] = entries & 1
-        changed[3] = (period > 0) & (fields[3] == 0)
-        changed[4] = seconds_left != fields[4]
-
-        out_of_reach = place.distance > self._reach.take(entries[0] >> 1)
-        is_heave = place.distance > self.settings.heave_distance
-        if (out_of_reach | is_heave).any():
-            unbelievable = (fields != _NOT_GIVEN) & is_heave
-            unbelievable[0] |= out_of_reach
-            return Encoded(place, fields).keeping(~unbelievable), changed | unbelievable
+        (far,) = (place.distance > self._reach.take(codes[0])).nonzero()
+        if far.size:
+            # Out of its reach, the shot type is set aside; for a heave, every field is.
+            unbelievable = fields[:, far] != _NOT_GIVEN
+            unbelievable[1:] &= place.distance[far] > self.settings.heave_distance
+            fields[:, far] = np.where(unbelievable, _NOT_GIVEN, fields[:, far])
+            changed[:, far] |= unbelievable
         return Encoded(place, fields), changed
 
     def features(self, shots: Encoded) -> tuple[Ints, Floats]:
         """Per term and shot: the lower of the two weights touched, and the upper one's share."""
         place, fields = shots
-        measures = (place.distance, place.angle, abs(place.angle), abs(place.across), fields[4])
-        codes = np.zeros((self._strides.shape[1], fields.shape[1]))
+        measured = np.array([place.distance, place.angle, place.sideways, fields[4]])
+        measured = np.minimum(np.maximum(measured * _STEPS_PER_UNIT, self._lowest), self._highest)
+        step = (measured + self._table_origin).astype(np.int64)
+
+        codes = np.empty((self._strides.shape[1], len(place.distance)))
         codes[:4] = fields[:4]
-        codes[4:6] = self._family_and_detail.take(fields[0].astype(np.int64), axis=1)
-        codes[6] = self._rings.searchsorted(place.distance)
-        places = codes[len(_CATEGORIES) :]
-        for row, (measure, knots) in enumerate(self._axes):
-            places[row] = np.interp(measures[measure], knots, self._knot_numbers[row])
-        knot = np.floor(places)
-        share = places - knot
-        places[:] = knot
-        lower = (self._strides @ codes).astype(np.int64) + self._offsets
-        return lower, share.take(self._axis_of, axis=0)
+        codes[4] = self._ring.take(step[0])
+        codes[5:-1], knot_at, gap = self._knot_lines.take(step, axis=1)
+        codes[-1] = 1
+        share = np.zeros((len(MEASURES) + 1, len(place.distance)))
+        np.divide(measured - knot_at, gap, out=share[:-1])
+        return self._strides.dot(codes).astype(np.int64), share.take(self._measure_of, axis=0)
+
+
+def axes_of(term: Mapping[str, Any]) -> list[str]:
+    """The dimensions of a term's block of weights, outermost first."""
+    return [*term["categories"], *filter(None, [term["measure"]])]

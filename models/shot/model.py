@@ -38,8 +38,9 @@ class ShotModel(Model):
         self.fingerprints = file.contents["fingerprints"]
         self.bias = logit(weights["base_rate"])
         self._intercept = float(weights["intercept"])
-        self._heights = unpack(weights["values"]).astype(np.float64).reshape(self.featurizer.size)
-        self._rises = np.diff(self._heights)
+        heights = unpack(weights["values"]).astype(np.float32).reshape(self.featurizer.size)
+        # Each height beside the rise to the next, so that one read from memory gets both.
+        self._lines = np.column_stack([heights[:-1], np.diff(heights)])
         if not np.isfinite(self._intercept):
             raise ValueError("the intercept is not a finite number")
 
@@ -49,9 +50,9 @@ class ShotModel(Model):
             parts = [slice(start, start + _CHUNK_SHOTS) for start in range(0, count, _CHUNK_SHOTS)]
             return np.concatenate([self.log_odds(shots.take(part)) for part in parts])
         lower, share = self.featurizer.features(shots)
-        terms = self._heights.take(lower) + share * self._rises.take(lower)
-        # Unlike sum, cumsum adds in one order for any batch size, so a batch changes no digit.
-        total: Floats = terms.cumsum(axis=0)[-1] + self._intercept
+        lines = self._lines.take(lower, axis=0).astype(np.float64)
+        terms = lines[..., 0] + share * lines[..., 1]
+        total: Floats = np.add.reduce(terms) + self._intercept
         return total
 
     def predict(self, shots: Shots) -> ShotScores:
@@ -72,7 +73,8 @@ class ShotModel(Model):
         """For each shot, what was set aside and why."""
         notes: list[Sequence[str]] = [()] * len(scores.make)
         player_notes: dict[object, str] = {}
-        for field, row in np.argwhere(scores.changed).tolist() if scores.changed.any() else ():
+        fields, rows = scores.changed.nonzero()
+        for field, row in zip(fields.tolist(), rows.tolist(), strict=True):
             name = OPTIONAL_FIELDS[field]
             distance = scores.place.distance[row]
             if distance > self.featurizer.settings.heave_distance:

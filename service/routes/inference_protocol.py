@@ -1,6 +1,5 @@
 """The Open Inference Protocol (V2) over REST, as KServe and Triton clients speak it."""
 
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -10,29 +9,19 @@ from models.catalog import Predictor
 from models.modelfile import Model
 from models.review.model import ReviewModel
 from models.shot.court import FRAMES, UNKNOWN_FRAME
-from models.shot.features import Shots
-from service import schemas, tensors
+from service import tensors
 from service.application import Application
+from service.columns import SHOT_COLUMNS, Column, as_shots
 from service.errors import ApiError
 from service.replies import review_reply, shot_reply, to_court
 from service.routes.status import NAME_IN_PATH, NamedModel
-from service.tensors import InferenceReply, InferenceRequest, Input, TensorMetadata
+from service.tensors import InferenceReply, InferenceRequest, TensorMetadata
 from service.together import Reply
 
 _MODEL = "/v2/models/{name}"
 _VERSION = _MODEL + "/versions/{version}"
-_INPUTS = {
-    "shot": {
-        "x": Input("FP64", float, required=True),
-        "y": Input("FP64", float, required=True),
-        "shot_type": Input("BYTES", schemas.ShotType),
-        "position": Input("BYTES", schemas.Position),
-        "player": Input("BYTES", schemas.Player),
-        "period": Input("INT64", schemas.Period),
-        "seconds_left": Input("FP64", schemas.SecondsLeft),
-    },
-    "review": {"text": Input("BYTES", str, required=True)},
-}
+_INPUTS = {"shot": SHOT_COLUMNS, "review": {"text": Column(str)}}
+_INPUT_DATATYPES = {"x": "FP64", "y": "FP64", "period": "INT64", "seconds_left": "FP64"}
 _VERDICT = {"label": "BYTES", "probabilities": "FP64"}
 _OUTPUTS = {
     "shot": _VERDICT
@@ -66,10 +55,10 @@ def _described(name: str, datatype: str, length: int) -> TensorMetadata:
     return {"name": name, "datatype": datatype, "shape": shape}
 
 
-def _flat(name: str, reply: Reply) -> list[Any]:
+def _flat(name: str, reply: Reply) -> Any:
     if name == "probabilities":
-        return list(chain.from_iterable(zip(*reply[name].values(), strict=True)))
-    return list(map(" ".join, reply[name]) if name == "notes" else reply[name])
+        return np.column_stack(list(reply[name].values())).ravel()
+    return list(map(" ".join, reply[name])) if name == "notes" else reply[name]
 
 
 def _predict(app: Application, model: Predictor, body: InferenceRequest) -> Reply:
@@ -83,11 +72,8 @@ def _predict(app: Application, model: Predictor, body: InferenceRequest) -> Repl
     frame = str((body.get("parameters") or {}).get("frame", "court"))
     if frame not in FRAMES:
         raise ApiError(422, "value_error", ["body", "parameters", "frame"], UNKNOWN_FRAME)
-    numbers = [given[field] for field in ("x", "y", "period", "seconds_left")]
-    x, y, period, seconds_left = np.array(numbers, dtype=np.float64)
-    x, y = to_court(x, y, frame, lambda index, field: ["body", "inputs", field, "data", index])
-    shots = Shots(
-        x, y, given["shot_type"], given["position"], given["player"], period, seconds_left
+    shots = to_court(
+        as_shots(given), frame, lambda index, field: ["body", "inputs", field, "data", index]
     )
     return shot_reply(model, shots, model.predict(shots), app.metrics)
 
@@ -112,12 +98,14 @@ def _infer(app: Application, model: Predictor, body: InferenceRequest) -> Reply:
 
 
 def _metadata(model: Predictor) -> ModelMetadata:
-    inputs = _INPUTS[model.task].items()
     return {
         "name": model.name,
         "versions": [model.checksum],
         "platform": "hitormiss",
-        "inputs": [_described(name, wanted.datatype, -1) for name, wanted in inputs],
+        "inputs": [
+            _described(name, _INPUT_DATATYPES.get(name, "BYTES"), -1)
+            for name in _INPUTS[model.task]
+        ],
         "outputs": [_described(*output, -1) for output in _OUTPUTS[model.task].items()],
     }
 

@@ -1,17 +1,11 @@
-import asyncio
-from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
 from typing import Annotated
 
-from fastapi import Response
 from pydantic import Field
-from starlette.types import Receive, Scope, Send
 from typing_extensions import TypedDict
 
 from models.search import DEFAULT_NAME, MOST_RESULTS, SearchIndex
 from service.application import Application
 from service.errors import ApiError
-from service.lean import LeanRoute
 from service.schemas import ModelId, ModelName, Text, request
 from service.together import Reply
 
@@ -39,26 +33,9 @@ class SearchReply(TypedDict):
     model: ModelId
 
 
-class _ThreadedRoute(LeanRoute):
-    """A search's cost follows the index, not the body, so even a short one leaves the loop."""
-
-    @cached_property
-    def _lane(self) -> ThreadPoolExecutor:
-        return ThreadPoolExecutor(1, "search")
-
-    async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
-        limits, loop = scope["app"].limits, asyncio.get_running_loop()
-        parts: list[bytes] = []
-        try:
-            limits.admit()
-            await limits.read_body(scope, receive, parts)
-            reply = await loop.run_in_executor(self._lane, self._answer_alone, scope, parts, limits)
-        finally:
-            limits.release(parts)
-        await Response(reply, media_type="application/json")(scope, receive, send)
-
-
 def add_to(app: Application) -> None:
+    # A search costs as much as the index is large, so even a short one leaves the event loop.
+    @app.lean_post("/search/reviews", SearchReply, "reviews", always_threaded=True)
     def search_reviews(body: Search, model: ModelName = DEFAULT_NAME) -> Reply:
         """The indexed reviews nearest to the text by TF-IDF cosine, most similar first."""
         app.limits.check_text(body["text"], ("body", "text"))
@@ -70,12 +47,3 @@ def add_to(app: Application) -> None:
             for row, similarity in index.nearest(body["text"], body["top"])
         ]
         return {"results": results, "model": index.id}
-
-    app.router.add_api_route(
-        "/search/reviews",
-        search_reviews,
-        methods=["POST"],
-        response_model=SearchReply,
-        tags=["reviews"],
-        route_class_override=_ThreadedRoute,
-    )

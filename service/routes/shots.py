@@ -1,24 +1,13 @@
-from operator import itemgetter
 from typing import Any
 
-import numpy as np
-
 from models.shot import court
-from models.shot.features import Shots
 from models.shot.model import CONTRIBUTORS, ShotModel
 from service import schemas
 from service.application import Application
+from service.columns import as_shots, of_shots, plain_shot_batch
 from service.replies import off_court, shot_reply, to_court
 from service.schemas import FrameName, ModelName, Shot, ShotBatch
 from service.together import Reply, Together, one_by_one
-
-_FIELDS = [itemgetter(field) for field in Shots._fields]
-
-
-def _columns(shots: list[Shot]) -> Shots:
-    columns: list[Any] = [list(map(field, shots)) for field in _FIELDS]
-    x, y, period, seconds_left = np.array(columns[:2] + columns[5:], dtype=np.float64)
-    return Shots(x, y, columns[2], columns[3], columns[4], period, seconds_left)
 
 
 def _in_court_frame(shot: Shot, frame: str) -> Shot:
@@ -31,11 +20,11 @@ def _in_court_frame(shot: Shot, frame: str) -> Shot:
 
 def add_to(app: Application) -> None:
     def predict_each(model: ShotModel, items: list[Shot]) -> list[Reply]:
-        shots = _columns(items)
+        shots = as_shots(of_shots(items))
         return one_by_one(shot_reply(model, shots, model.predict(shots), app.metrics))
 
     def explain_each(model: ShotModel, items: list[Shot]) -> list[Reply]:
-        shots = _columns(items)
+        shots = as_shots(of_shots(items))
         scores = model.predict(shots)
         replies = one_by_one(shot_reply(model, shots, scores, app.metrics))
         return [
@@ -51,18 +40,16 @@ def add_to(app: Application) -> None:
         """The chance that a shot goes in. Only `x` and `y` are required."""
         return Together(predict_each, app.store.get(model, ShotModel), _in_court_frame(body, frame))
 
-    @app.lean_post("/predict/shot/batch", schemas.ShotBatchReply, "shots")
+    @app.lean_post("/predict/shot/batch", schemas.ShotBatchReply, "shots", quick=plain_shot_batch)
     def predict_shots(
         body: ShotBatch, model: ModelName = "shot", frame: FrameName = "court"
     ) -> Reply:
         """The single reply's keys, with a list in place of each value, in input order."""
         chosen = app.store.get(model, ShotModel)
-        app.limits.check_batch(body["shots"], ["body", "shots"])
-        shots = _columns(body["shots"])
-        x, y = to_court(
-            shots.x, shots.y, frame, lambda index, field: ["body", "shots", index, field]
-        )
-        shots = shots._replace(x=x, y=y)
+        given: Any = body  # Already in columns, if it came the quick way.
+        columns = of_shots(given["shots"]) if "shots" in given else given
+        app.limits.check_batch(columns["x"], ["body", "shots"])
+        shots = to_court(as_shots(columns), frame, lambda at, field: ["body", "shots", at, field])
         return shot_reply(chosen, shots, chosen.predict(shots), app.metrics)
 
     @app.lean_post("/explain/shot", schemas.ShotExplanation, "shots")

@@ -11,6 +11,8 @@ keys = st.integers(0, 2**32 - 1) | st.integers(0, 9) | st.just(2**32 - 1)
 def test_it_finds_just_the_keys_that_it_holds(held, others):
     held = sorted(held)
     wanted = held + others
-    places, found = KeyTable(np.array(held, np.uint32)).find(np.array(wanted, np.uint32))
-    assert found.tolist() == [key in held for key in wanted]
-    assert [held[place] for place in places[found]] == [key for key in wanted if key in held]
+    keys, values = np.array(held, np.uint32), np.arange(1, len(held) + 1)
+    table = KeyTable(keys, values)
+    expected = [held.index(key) + 1 if key in held else 0 for key in wanted]
+    for one in (table, KeyTable(keys, values, table.seeds)):
+        assert one.find(np.array(wanted, np.uint32)).tolist() == expected

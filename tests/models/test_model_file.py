@@ -24,16 +24,27 @@ class Hostile:
         return Path.touch, (self.target,)
 
 
-@pytest.mark.parametrize("file", sorted(FORMATS.glob("*/*.joblib")), ids=lambda file: file.stem)
+@pytest.mark.parametrize(
+    "file", sorted(FORMATS.glob("*/small-*.joblib")), ids=lambda file: file.stem
+)
 def test_files_of_every_released_format_give_their_recorded_predictions(file):
     recorded = json.loads(file.with_suffix(".json").read_text())
     model = catalog.load(file, recorded["task"])
     predicted = predict(model, pl.DataFrame(recorded["rows"]))
-    assert predicted["probability"].to_list() == pytest.approx(recorded["probability"], abs=1e-9)
+    assert predicted["probability"].to_list() == pytest.approx(recorded["probability"], abs=1e-6)
+
+
+@pytest.mark.parametrize("file", sorted(FORMATS.glob("*/index.joblib")))
+def test_indexes_of_every_released_format_give_their_recorded_matches(file):
+    recorded = json.loads(file.with_suffix(".json").read_text())
+    index = catalog.build(file, file.read_bytes())
+    matches = index.nearest(recorded["text"], 3)
+    assert [index.review(match.row) for match in matches] == recorded["reviews"]
+    assert [match.similarity for match in matches] == pytest.approx(recorded["similarity"])
 
 
 def test_the_current_format_has_fixtures():
-    assert len(list((FORMATS / str(modelfile.FORMAT)).glob("*.joblib"))) >= 2
+    assert len(list((FORMATS / str(modelfile.FORMAT)).glob("*.joblib"))) >= 4
 
 
 def test_shipped_files_are_small_and_open_with_joblib():

@@ -39,7 +39,7 @@ def answer(model, x, y, **fields):
 )
 def test_zones_and_the_three_point_line(x, y, zone, is_three):
     place = geometry(np.array([float(x)]), np.array([float(y)]))
-    assert (ZONES[place.zone[0]], place.is_three[0]) == (zone, is_three)
+    assert (ZONES[place.zone[0]], place.points[0] == 3) == (zone, is_three)
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,7 @@ def test_served_review_probabilities_equal_scikit_learns(reviews, kind, scheme):
     calibrator, _ = calibrate(fitted.scores(rows[300:]), rows[300:]["outcome"].to_numpy())
     expected = calibrator.predict_proba(fitted.scores(pl.DataFrame({"text": UNSEEN})))[:, 1]
     assert expected.std() > 0.1
-    for compact, tolerance in ((False, 1e-9), (True, 2e-3)):
+    for compact, tolerance in ((False, 1e-6), (True, 2e-3)):
         file = review_fit.to_file(fitted, calibrator, labels, NEVER_UNKNOWN, compact=compact)
         served = sigmoid(ReviewModel(file).predict(UNSEEN).log_odds)
         assert served == pytest.approx(expected, abs=tolerance)
@@ -73,7 +73,7 @@ def test_served_shot_probabilities_equal_scikit_learns(small_models):
     estimator = shot_fit.solve(posed, 1.0)
     model = ShotModel(shot_fit.to_file(posed, estimator))
     unseen = as_shots(rows[500:], model.featurizer.roster)
-    matrix = design.matrix(posed.featurizer, posed.featurizer.encode(unseen)[0])
+    matrix = design.matrix(posed.featurizer, posed.featurizer.encode(unseen)[0]) @ posed.to_weights
     assert model.predict(unseen).make == pytest.approx(
         estimator.predict_proba(matrix)[:, 1], abs=1e-5
     )

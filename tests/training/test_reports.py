@@ -30,8 +30,8 @@ def test_every_part_of_a_page_is_escaped(tmp_path):
 def test_the_drawn_three_point_line_is_the_models_and_left_is_left():
     axes = half_court.draw()
     x, y = np.array(axes.lines[2].get_data())
-    assert court.geometry(x, y).is_three.all()
-    assert not court.geometry(25 + (x - 25) * 0.99, 5.25 + (y - 5.25) * 0.99).is_three.any()
+    assert (court.geometry(x, y).points == 3).all()
+    assert (court.geometry(25 + (x - 25) * 0.99, 5.25 + (y - 5.25) * 0.99).points == 2).all()
     left, right = axes.transData.transform([(2, 7), (48, 7)])
     assert left[0] < right[0]
 

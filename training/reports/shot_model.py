@@ -56,7 +56,7 @@ def court_maps(model: ShotModel) -> list[Plot]:
     )
     scores = _scores(model, x.ravel(), y.ravel())
     make = scores.make.reshape(x.shape)
-    points = make * (scores.place.is_three + 2).reshape(x.shape)
+    points = make * scores.place.points.reshape(x.shape)
     extent = (0, court.WIDTH, half_court.HALF, 0)
 
     chances = half_court.draw()

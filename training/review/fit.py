@@ -11,6 +11,7 @@ from sklearn.linear_model import LogisticRegression
 
 from models.arrays import Flags, Floats, pack, pack_sorted
 from models.errors import UserError
+from models.keytable import KeyTable
 from models.modelfile import ModelFile
 from models.review.features import Scheme, chunks
 from training import result, splits
@@ -24,7 +25,7 @@ from training.review.matrix import FeatureSpace, document_counts, featurizer_for
 MANY_ROWS = 100_000
 # More examples would mend few more negations, and would cost accuracy on real quotes.
 _GENERATED_SHARE = 0.08
-_MOST_WEIGHTS = 800_000
+_MOST_WEIGHTS = 680_000  # Just fits a table of 2**20 slots.
 _USUAL_C = 3.0
 
 
@@ -163,7 +164,12 @@ def to_file(
         "review",
         labels=list(labels),
         features=fitted.space.featurizer.to_contents(),
-        weights={"keys": pack_sorted(keys), "values": pack(values), "intercept": intercept}
+        weights={
+            "keys": pack_sorted(keys),
+            "values": pack(values),
+            "seeds": pack(KeyTable(keys, values).seeds),
+            "intercept": intercept,
+        }
         | fallback,
         top_words={label: {} for label in labels},
     )

@@ -2,26 +2,36 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
 from models.arrays import Ints, Keys
 from models.keytable import KeyTable
-from models.review.features import FeatureSettings, Featurizer, Scheme, chunks
-from models.review.tokens import BOUNDARY, MARKS, tokenize
+from models.review.features import (
+    FIRST_WORD_ID,
+    ROW_WIDTHS,
+    UNKNOWN_ID,
+    FeatureSettings,
+    Featurizer,
+    Scheme,
+    chunks,
+)
+from models.review.tokens import BOUNDARY, MARKS, token_codes, tokenize
 from training.review.english import CUES
 
 MOST_WORDS = 50_000
 _LONGEST_WORD = 40
-_PHRASES = {
-    "cues": CUES,
-    "stance_values": [1, 1.2, 0.6, 0.6, 0.7],  # In the order of models.review.context.Stance.
-    "negated_stem_value": -0.4,
-    "length_offset": 2,
-    "long_text_power": 0.5,  # Past the usual length, a score is an average and stops growing.
-}
+_PHRASES = FeatureSettings(
+    "phrases",
+    cues=CUES,
+    stance_values=[1, 1.2, 0.6, 0.6, 0.7],  # In the order of models.review.context.Stance.
+    negated_stem_value=-0.4,
+    length_offset=2,
+    long_text_power=0.5,  # Past the usual length, a score is an average and stops growing.
+)
 
 
 def word_counts(texts: Sequence[str]) -> Counter[bytes]:
@@ -45,21 +55,23 @@ def featurizer_for(
     ranked = sorted(counts, key=lambda word: (-counts[word], word))
     excluded = {word.encode() for word in without}
     words = [word for word in ranked if word not in excluded and len(word) <= _LONGEST_WORD]
-    words = words[:most_words]
+    # Long words that start alike share a code, and the commonest stands for them.
+    _, firsts = np.unique(token_codes(b" ".join(words)), return_index=True)
+    words = [words[place] for place in np.sort(firsts)[:most_words]]
     if scheme == "phrases":
         cues = {token for phrases in CUES.values() for token in " ".join(phrases).encode().split()}
         words += sorted(cues - {*words, *MARKS})
         lengths = [len(set(tokenize([text]))) for text in texts[:: len(texts) // 20_000 + 1]]
         long_text = float(np.percentile(lengths, 99.5))
-        return Featurizer(words, FeatureSettings(scheme, long_text=long_text, **_PHRASES))  # type: ignore[arg-type]
-    counting = Featurizer(words, FeatureSettings("counts"))
+        return Featurizer(b" ".join(words), replace(_PHRASES, long_text=long_text))
+    counting = Featurizer(b" ".join(words), FeatureSettings("counts"))
     if scheme == "counts":
         return counting
-    # Row i of this matrix is the i-th word alone, so it maps columns back to words.
-    space, matrix = FeatureSpace.fit(counting, texts)
-    frequency = space.transform([word.decode() for word in words]) @ document_counts(matrix)
-    idf = np.log((1 + len(texts)) / (1 + frequency)) + 1
-    return Featurizer(words, FeatureSettings(scheme), idf)
+    frequency = np.zeros(FIRST_WORD_ID + len(words))
+    for tokens in map(counting.tokens, chunks(texts)):
+        np.add.at(frequency, np.unique(tokens.text_of << 32 | tokens.ids) & 0xFFFFFFFF, 1)
+    idf = np.log((1 + len(texts)) / (1 + frequency[FIRST_WORD_ID:])) + 1
+    return Featurizer(b" ".join(words), FeatureSettings(scheme), idf)
 
 
 def document_counts(matrix: sparse.csr_array) -> Ints:
@@ -94,13 +106,21 @@ class FeatureSpace:
     def transform(self, texts: Sequence[str]) -> sparse.csr_array:
         return self._matrix(_entries(self.featurizer, texts))
 
+    @cached_property
+    def _columns_from_one(self) -> KeyTable:
+        return KeyTable(self.keys, np.arange(1, len(self.keys) + 1, dtype=np.int32))
+
     def _matrix(self, entries: list["_Entries"]) -> sparse.csr_array:
-        table = KeyTable(self.keys)
         parts = [sparse.csr_array((0, len(self.keys)))]
         for keys, values, rows, count in entries:
-            columns, found = table.find(keys)
-            places = (rows[found], columns[found].astype(np.int32))
-            parts.append(sparse.csr_array((values[found], places), shape=(count, len(self.keys))))
+            columns = self._columns_from_one.find(keys) - 1
+            found = columns >= 0
+            places = (rows[found], columns[found])
+            parts.append(
+                sparse.csr_array(
+                    (values[found].astype(np.float64), places), shape=(count, len(self.keys))
+                )
+            )
         return sparse.vstack(parts, format="csr")
 
 
@@ -111,7 +131,12 @@ def _entries(featurizer: Featurizer, texts: Sequence[str]) -> list[_Entries]:
     entries = []
     for chunk in chunks(texts):
         tokens, keys, values = featurizer.features(chunk)
-        kind, token = values.nonzero()
-        rows = tokens.text_of[token - 1].astype(np.int32)
+        # Nothing is learned about unknown words, so they and their phrases get no weight.
+        unknown = np.cumsum(tokens.ids == UNKNOWN_ID)
+        widths = np.array(ROW_WIDTHS[: len(keys)])[:, None]
+        before = np.maximum(tokens.places - widths, tokens.starts.take(tokens.text_of) - 1)
+        is_known = unknown == unknown.take(before)
+        kind, token = (is_known & (values != 0) & (tokens.text_of >= 0)).nonzero()
+        rows = tokens.text_of[token].astype(np.int32)
         entries.append((keys[kind, token], values[kind, token], rows, len(chunk)))
     return entries

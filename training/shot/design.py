@@ -1,4 +1,4 @@
-"""The shot model's terms, and rows of shots as the matrix that scikit-learn fits."""
+"""From rows of shots to a featurizer, and to the matrix of their features."""
 
 from typing import Any
 
@@ -8,7 +8,6 @@ from scipy import sparse
 
 from models.arrays import Floats
 from models.shot.features import (
-    NO_CLOCK,
     OPTIONAL_FIELDS,
     OVERTIME,
     Encoded,
@@ -17,55 +16,11 @@ from models.shot.features import (
 )
 from models.shot.names import FAMILIES, POSITIONS, family_of, name_key, position_of
 from models.shot.roster import Roster
+from training.shot import prior
 
-# Scorers log tip-ins at the very centre of the hoop, which so needs a knot right beside it.
-_NEAR_RIM = [0, 0.1, 0.5, 1, 1.5, 2, 2.5, 3, 3.5, 4, 4.5, 5]
-_AXES: dict[str, tuple[str, list[float]]] = {
-    "trend": ("distance", [0, 100]),
-    "fine_distance": (
-        "distance",
-        [*_NEAR_RIM, 6, 7, 8, 10, 13, 16, 19, 22, 24, 26, 28, 30, 33, 37, 45, 60],
-    ),
-    "distance": ("distance", [0, 2, 4, 7, 12, 18, 24, 28, 35]),
-    "range": ("distance", [2, 12, 24]),  # The rim, mid-range and threes.
-    "side": ("angle", [-180, -90, -45, 0, 45, 90, 180]),
-    "off_centre": ("off_centre", [0, 20, 40, 60, 75, 90, 105, 130, 180]),
-    "sideways": ("sideways", [0, 0.5, 1, 2, 4]),
-    "fine_clock": (
-        "seconds_left",
-        [NO_CLOCK, 0, 1, 2, 3, 5, 8, 15, 25, 40, 120, 360, 660, 700, 720],
-    ),
-    "clock": ("seconds_left", [NO_CLOCK, 0, 3, 8, 30, 120, 720]),
-}
-# Categories, axis, and the prior standard deviation of each weight in log-odds. A small spread
-# shrinks hard: a player needs hundreds of shots to move far from the league.
-_TERMS: list[tuple[list[str], str | None, float]] = [
-    ([], "trend", 5),
-    ([], "fine_distance", 0.7),
-    (["ring"], "off_centre", 0.08),
-    (["detail"], "fine_distance", 0.4),
-    (["detail", "ring"], "off_centre", 0.15),
-    (["family"], None, 1),
-    (["family"], "distance", 0.4),
-    (["shot_type"], None, 0.4),
-    (["shot_type"], "distance", 0.25),
-    (["shot_type"], "off_centre", 0.12),
-    (["shot_type"], "sideways", 0.15),
-    (["position"], "distance", 0.1),
-    (["position", "shot_type"], None, 0.08),
-    (["player"], None, 0.07),
-    (["player"], "range", 0.14),
-    (["player"], "distance", 0.07),
-    (["player"], "side", 0.05),
-    (["player", "family"], None, 0.08),
-    (["player", "shot_type"], None, 0.1),
-    ([], "fine_clock", 0.3),
-    (["period"], "clock", 0.05),
-    (["family"], "clock", 0.1),
-]
 # A little past where 99.5% of each family's shots come from.
 _REACH = {"dunk": 10, "layup": 16, "hook": 22, "floater": 32, "fadeaway": 35, "jumper": 100}
-_RINGS = [0.5, 1, 1.5, 2, 2.5, 3, 4, 5, 7, 10, 16, 22, 26]
+_RING_EDGES = [0.5, 1, 1.5, 2, 2.5, 3, 4, 5, 7, 10, 16, 22, 26]
 _HEAVE_DISTANCE = 42
 _MIN_ACTION_SHOTS = 20
 
@@ -80,13 +35,11 @@ def featurizer_for(rows: pl.DataFrame) -> ShotFeaturizer:
     )
     periods = rows["period"].drop_nulls().clip(upper_bound=OVERTIME).cast(pl.Int64)
     settings = FeatureSettings(
-        axes={
-            name: {"measure": measure, "knots": knots} for name, (measure, knots) in _AXES.items()
-        },
-        terms=[dict(zip(("categories", "axis", "spread"), term, strict=True)) for term in _TERMS],
+        knots=prior.knots(),
+        terms=prior.TERMS,
+        ring_edges=_RING_EDGES,
         reach=_REACH,
         heave_distance=_HEAVE_DISTANCE,
-        rings=_RINGS,
         periods=sorted(periods.unique()),
         has_clock=rows["seconds_left"].count() > 0,
     )
@@ -114,17 +67,11 @@ def _players(rows: pl.DataFrame) -> list[dict[str, Any]]:
     return list(players.values())
 
 
-def spreads(featurizer: ShotFeaturizer) -> Floats:
-    """The prior standard deviation of every weight."""
-    per_term = [term["spread"] for term in featurizer.settings.terms]
-    return np.append(np.repeat(per_term, featurizer.term_sizes), 0.0)
-
-
 def matrix(featurizer: ShotFeaturizer, shots: Encoded) -> sparse.csr_array:
-    """Columns are scaled by their spreads, so that one ridge penalty gives each its own prior."""
+    """One column for each served weight."""
     lower, share = (part.T for part in featurizer.features(shots))
     columns = np.stack([lower, lower + 1], axis=2, dtype=np.int32, casting="same_kind").ravel()
-    values = np.stack([1 - share, share], axis=2).ravel() * spreads(featurizer).take(columns)
+    values = np.stack([1 - share, share], axis=2).ravel()
     starts = np.arange(len(lower) + 1, dtype=np.int32) * 2 * lower.shape[1]
     design = sparse.csr_array((values, columns, starts), shape=(len(lower), featurizer.size))
     design.eliminate_zeros()
@@ -147,5 +94,5 @@ def as_families(featurizer: ShotFeaturizer, shots: Encoded) -> Floats:
     """Each shot's shot_type code, had its action been given as a family."""
     roster = featurizer.roster
     families = [None, *map(family_of, roster.shot_types)]
-    codes = roster.type_spellings.look_up(families) >> 1
+    codes = np.array(roster.type_spellings.look_up(families)) >> 1
     return np.array(codes.take(shots.fields[0].astype(np.int64)), dtype=np.float64)

@@ -14,7 +14,7 @@ from models.arrays import Flags, Floats, pack
 from models.modelfile import ModelFile
 from models.shot.features import ShotFeaturizer
 from training import result, solvers
-from training.shot import design
+from training.shot import design, prior
 from training.shot.rows import as_shots
 from training.splits import SEED, season_years
 
@@ -33,7 +33,8 @@ class Problem:
     """A weighted logistic regression."""
 
     featurizer: ShotFeaturizer
-    matrix: sparse.csr_array
+    to_weights: sparse.csr_array  # See training.shot.prior.
+    matrix: sparse.csr_array  # Scaled so that one ridge penalty gives each effect its own prior.
     outcome: Flags
     row_weights: Floats
 
@@ -48,9 +49,13 @@ def problem(rows: pl.DataFrame) -> Problem:
     age = pl.select((year.max() - year).fill_null(0)).to_series().to_numpy()
     # The copies' weights add up to one shot, so that the priors keep their meaning.
     shares = np.array([0.5, *[0.5 / _MASKED_COPIES] * _MASKED_COPIES])
+    to_weights = prior.to_weights(featurizer)
     return Problem(
         featurizer,
-        sparse.vstack([design.matrix(featurizer, copy) for copy in copies], format="csr"),
+        to_weights,
+        sparse.vstack(
+            [design.matrix(featurizer, copy) @ to_weights for copy in copies], format="csr"
+        ),
         np.tile(rows["outcome"].to_numpy(), len(copies)),
         np.outer(shares, _SEASON_DECAY**age).ravel(),
     )
@@ -81,12 +86,10 @@ def descend(posed: Problem, strength: float, solver: Solver) -> solvers.Solution
     )
 
 
-def to_file(
-    posed: Problem, estimator: Any, dtype: type[np.floating[Any]] = np.float32
-) -> ModelFile:
-    values = estimator.coef_[0] * design.spreads(posed.featurizer)
+def to_file(posed: Problem, estimator: Any) -> ModelFile:
+    values = posed.to_weights @ estimator.coef_[0]
     weights = {
-        "values": pack(values.astype(dtype)),
+        "values": pack(values.astype(np.float32)),
         "intercept": float(estimator.intercept_[0]),
         "base_rate": float(np.average(posed.outcome, weights=posed.row_weights)),
     }
