@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 from typing import Annotated, Any
@@ -70,6 +71,7 @@ def serve(
     # Scoring needs no BLAS threads, and under a CPU quota they only fight. NumPy reads these once.
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
+    gc.disable()  # Start-up makes many objects and no garbage. The server turns it back on.
     from service import server
 
     server.serve(Settings(**given))

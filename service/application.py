@@ -9,6 +9,8 @@ from typing import Any, TypeVar
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from fastapi.openapi.constants import REF_TEMPLATE
+from pydantic import TypeAdapter
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp
@@ -25,6 +27,8 @@ from service.store import ModelStore
 Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
 
 _DESCRIPTION = "Will this NBA shot go in? Is this film review fresh? With exact explanations."
+# By reference, since naming the type would build a validator for it on every route at start-up.
+_ERROR = {"application/json": {"schema": {"$ref": REF_TEMPLATE.format(model="Error")}}}
 _EXPORTER_SETTINGS = ("OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT")
 
 
@@ -51,8 +55,8 @@ class Application(FastAPI):
             lifespan=_watching_models,
             generate_unique_id_function=lambda route: route.name,
             responses={
-                "4XX": {"model": schemas.Error, "description": "The request needs mending."},
-                503: {"model": schemas.Error, "description": "Too busy. See Retry-After."},
+                "4XX": {"description": "The request needs mending.", "content": _ERROR},
+                503: {"description": "Too busy. See Retry-After.", "content": _ERROR},
             },
             exception_handlers=dict.fromkeys(
                 (ApiError, HTTPException, RequestValidationError, Exception), _error_reply
@@ -111,6 +115,8 @@ class Application(FastAPI):
         """The usual document, with this server's limits and keys."""
         document = super().openapi()
         components = document["components"]
+        error = TypeAdapter(schemas.Error).json_schema(ref_template=REF_TEMPLATE)
+        components["schemas"] |= {**error.pop("$defs"), "Error": error}
         components["schemas"]["Text"]["maxLength"] = self.settings.max_text_characters
         for batch in ("Texts", "ShotList"):
             components["schemas"][batch]["maxItems"] = self.settings.max_batch_items

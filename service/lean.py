@@ -25,6 +25,7 @@ from service.settings import MIB
 from service.together import Gatherer, Reply, Together
 
 _dumps = partial(orjson.dumps, option=orjson.OPT_SERIALIZE_NUMPY)
+_MODEST_BODY = 2 * MIB
 _JSON = (b"content-type", b"application/json")
 
 
@@ -47,8 +48,6 @@ class LeanRoute(APIRoute):
 
     def __init__(self, path: str, endpoint: Callable[..., Any], **options: Any) -> None:
         super().__init__(path, endpoint, **options)
-        body_type = inspect.signature(endpoint).parameters["body"].annotation
-        self._body: TypeAdapter[Any] = TypeAdapter(body_type)
         self.app = self._serve
 
     async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -65,7 +64,7 @@ class LeanRoute(APIRoute):
                     answer = await workshop.gatherer.answer(answer)
                 reply = _dumps(answer)
             else:
-                lane = workshop.modest_lane if size <= MIB else workshop.large_lane
+                lane = workshop.modest_lane if size <= _MODEST_BODY else workshop.large_lane
                 loop = asyncio.get_running_loop()
                 reply = await loop.run_in_executor(lane, self._answer_alone, scope, parts, limits)
         finally:
@@ -88,7 +87,7 @@ class LeanRoute(APIRoute):
 
     def _validated(self, raw: bytes, limits: Limits) -> Any:
         # A modest body is safe to parse, and needs this check only to explain why it is invalid.
-        if len(raw) > MIB:
+        if len(raw) > _MODEST_BODY:
             limits.check_structure(raw)
         try:
             return (self.quick and self.quick(raw)) or self._body.validator.validate_json(raw)
@@ -107,6 +106,11 @@ class LeanRoute(APIRoute):
                 if errors:
                     raise invalid(RequestValidationError(errors))
         return arguments
+
+    @cached_property
+    def _body(self) -> TypeAdapter[Any]:
+        body_type = inspect.signature(self.endpoint).parameters["body"].annotation
+        return TypeAdapter(body_type)
 
     @cached_property
     def _field_names(self) -> list[str]:

@@ -46,6 +46,7 @@ def serve(settings: Settings) -> None:
             (shared / folder).mkdir()
         ModelStore(settings.models, shared / "models")  # Fails here, once, with a plain message.
         os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(shared / "metrics")
+        gc.enable()
         factory = partial(_worker_app, replace(settings, shared_folder=shared))
         with _listen(settings) as listener:
             Multiprocess(_config(settings, factory), [listener]).run()
@@ -55,6 +56,7 @@ def _worker_app(settings: Settings) -> Application:
     app = create_app(settings)
     # What is loaded now lives for good; the collector need not walk it on every pass.
     gc.freeze()
+    gc.enable()
     # While a batch runs on a thread, the event loop gets its turn this soon.
     sys.setswitchinterval(0.0005)
     return app

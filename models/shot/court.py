@@ -57,7 +57,6 @@ def on_court(x: Coordinate, y: Coordinate) -> bool | Flags:
 
 
 class Geometry(NamedTuple):
-    sideways: Floats  # Feet to the left or right of the hoop.
     distance: Floats
     angle: Floats  # Degrees to the right of straight on; past 90 is behind the hoop.
     zone: Ints  # Index into ZONES.
@@ -108,4 +107,4 @@ def geometry(x: Floats, y: Floats) -> Geometry:
     distance = np.sqrt(across * across + along * along)
     is_past = np.array([distance, distance, sideways, sideways, y, y, y, x]) >= _LINE_PLACES
     zone = _ZONE_OF.take(_LINE_BITS.dot(is_past.view(np.uint8)))
-    return Geometry(sideways, distance, np.degrees(np.arctan2(across, along)), zone)
+    return Geometry(distance, np.degrees(np.arctan2(across, along)), zone)

@@ -21,7 +21,7 @@ OPTIONAL_FIELDS = ("shot_type", "position", "player", "period", "seconds_left")
 PERIOD_SECONDS, LAST_PERIOD, OVERTIME = 720, 20, 5
 NO_CLOCK = -1  # The clock has a knot here, which gives "not given" a weight of its own.
 CATEGORIES = (*OPTIONAL_FIELDS[:4], "ring")
-MEASURES = ("distance", "angle", "sideways", "seconds_left")
+MEASURES = ("distance", "angle", "seconds_left")
 _NOT_GIVEN = np.array([0, 0, 0, 0, NO_CLOCK], dtype=np.float64)[:, None]
 # Knots lie on multiples of this, so the knot below a measure comes from a table, not a search.
 _STEPS_PER_UNIT = 10.0
@@ -151,7 +151,7 @@ class ShotFeaturizer:
     def features(self, shots: Encoded) -> tuple[Ints, Floats]:
         """Per term and shot: the lower of the two weights touched, and the upper one's share."""
         place, fields = shots
-        measured = np.array([place.distance, place.angle, place.sideways, fields[4]])
+        measured = np.array([place.distance, place.angle, fields[4]])
         measured = np.minimum(np.maximum(measured * _STEPS_PER_UNIT, self._lowest), self._highest)
         step = (measured + self._table_origin).astype(np.int64)
 

@@ -1,6 +1,7 @@
 """What only a real process and real sockets can show."""
 
 import asyncio
+import gc
 import http.client
 import json
 import os
@@ -169,6 +170,7 @@ def test_a_busy_port_and_an_empty_key_list_are_explained(server):
 def test_it_binds_loopback_unless_the_environment_says_otherwise(hitormiss, monkeypatch):
     given = []
     monkeypatch.setattr(service_server, "serve", given.append)
+    monkeypatch.setattr(gc, "disable", lambda: None)
     monkeypatch.setattr(os, "environ", dict(os.environ))
     hitormiss("serve")
     os.environ |= {"HITORMISS_HOST": "127.0.0.2", "HITORMISS_MODELS": "mine"}

@@ -27,20 +27,20 @@ def text(column: pl.Series) -> pl.Series:
     return column.cast(pl.String)
 
 
-def by_spelling(column: pl.Series, read: Callable[[str], str | None]) -> pl.Series:
-    """Apply `read` once to each distinct value, trimmed. Cells that say "no value" stay null."""
+def by_spelling(column: pl.Series, read: Callable[[str], str | None] | None = None) -> pl.Series:
+    """Trimmed text, with `read` applied once to each distinct value. "NA" and the like are null."""
     column = text(column)
-    spellings = column.drop_nulls().unique().to_list()
-    trimmed = [" ".join(spelling.split()) for spelling in spellings]
-    values = [None if spelling.lower() in NO_VALUE else read(spelling) for spelling in trimmed]
-    if values == spellings:
+    spellings = column.drop_nulls().unique()
+    # An id that a spreadsheet turned into 2544.0 is 2544 again.
+    values = (
+        spellings.str.replace_all(r"\s+", " ").str.strip_chars().str.replace(r"^(\d+)\.0$", "$1")
+    )
+    values = values.set(values.str.to_lowercase().is_in(NO_VALUE), None)
+    if read:
+        values = pl.Series([value and read(value) for value in values], dtype=pl.String)
+    if values.equals(spellings):
         return column
     return column.replace_strict(spellings, values, default=None, return_dtype=pl.String)
-
-
-def names(column: pl.Series) -> pl.Series:
-    """Trimmed text. An id that a spreadsheet turned into 2544.0 is 2544 again."""
-    return by_spelling(column, lambda name: name.removesuffix(".0"))
 
 
 def _plain_number(spelling: str) -> str:

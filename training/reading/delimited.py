@@ -61,7 +61,9 @@ def read(stream: TextIO, layout: Layout, columns: list[str]) -> Iterator[pl.Data
 def _whole_records(stream: TextIO) -> str:
     """The next block of lines, which ends outside quotes unless the quotes do not pair up."""
     parts = [stream.read(BLOCK_CHARACTERS), stream.readline()]
-    quotes = parts[0].count('"') + parts[1].count('"')
+    quotes = sum(
+        part.count('"') for part in parts if '"' in part
+    )  # Finding is faster than counting.
     while quotes % 2 and len(parts) < BATCH_ROWS and (line := stream.readline()):
         parts.append(line)
         quotes += line.count('"')

@@ -60,13 +60,13 @@ class ReviewReader:
             found["label"] = [
                 column.name
                 for column in first.drop(texts)
-                if cells.names(column).str.to_lowercase().drop_nulls().n_unique() == 2
+                if cells.by_spelling(column).str.to_lowercase().drop_nulls().n_unique() == 2
             ]
         self.columns = {field: columns[0] for field, columns in found.items() if columns}
 
     def tidy(self, batch: pl.DataFrame) -> pl.DataFrame:
         read = {
-            field: (cells.text if field == "text" else cells.names)(batch[column])
+            field: (cells.text if field == "text" else cells.by_spelling)(batch[column])
             for field, column in self.columns.items()
             if column in batch.columns
         }

@@ -40,18 +40,19 @@ ALIASES = {
 }
 
 # The UCI file marks shot types and positions in 0/1 columns, under a header in the wrong order.
-# Each reading maps a field's values, first match first, to the columns that flag them.
+# Each reading maps a field's values, first match first, to the columns that flag them. Forward
+# comes last, because players with two positions shoot from where guards or centers do.
 FlagReading = Mapping[str, Sequence[tuple[str, str]]]
 FLAG_READINGS: Mapping[str, FlagReading] = {
     "as published, with the header in the wrong order": {
-        "position": [("guard", "layup"), ("forward", "dunk"), ("center", "3pt")],
+        "position": [("guard", "layup"), ("center", "3pt"), ("forward", "dunk")],
         "shot_type": [
             *(("dunk", "center"), ("layup", "guard"), ("hook", "fadeaway")),
             *(("fadeaway", "jumper"), ("jumper", "forward"), ("jumper", "hook")),
         ],
     },
     "as named": {
-        "position": [("guard", "guard"), ("forward", "forward"), ("center", "center")],
+        "position": [("guard", "guard"), ("center", "center"), ("forward", "forward")],
         "shot_type": [
             *(("dunk", "dunk"), ("layup", "layup"), ("hook", "hook")),
             *(("fadeaway", "fadeaway"), ("jumper", "jumper"), ("jumper", "3pt")),

@@ -53,7 +53,7 @@ class ShotReader:
     def _set_aside_lookalikes(self, first: pl.DataFrame) -> None:
         """Drop columns whose names promise more than they hold."""
         if column := self.columns.get("shot_type"):
-            is_points = cells.names(first[column]).drop_nulls().str.contains(_POINTS)
+            is_points = cells.by_spelling(first[column]).drop_nulls().str.contains(_POINTS)
             if len(is_points) and is_points.all():
                 self._say(f"{self._name}: {column!r} holds points, not a shot type; left out")
                 del self.columns["shot_type"]
@@ -93,7 +93,7 @@ class ShotReader:
         named = ("shot_type", "position", "player", "player_id", "label", "season", "game", "team")
         shots = pl.DataFrame(
             {
-                **{field: cells.names(raw[field]) for field in named},
+                **{field: cells.by_spelling(raw[field]) for field in named},
                 **{field: cells.numbers(raw[field]) for field in ("x", "y", "distance", "minutes")},
                 "period": cells.numbers(raw["period"], _period),
                 "seconds": cells.numbers(raw["seconds"], _clock),

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -52,10 +53,10 @@ class Tally:
             self.group_sums = [groups.added(sums)]
 
 
-def score_batches(job: Job, model: Predictor, reading: Reading, source: Source) -> Iterator[Tally]:
+def score_batches(job: Job, model: Predictor, batches: Iterator[Batch]) -> Iterator[Tally]:
     # A folder of its own, since a cluster may run a file twice after losing a worker.
     folder = Path(mkdtemp(dir=job.scratch))
-    for number, batch in enumerate(reading.batches(source)):
+    for number, batch in enumerate(_read_ahead(batches)):
         rows = batch.tidy
         scored = _scored(
             model,
@@ -81,9 +82,18 @@ def score_file(source: Source, job: Job) -> Tally:
     """A worker's task."""
     total = Tally()
     reading = Reading(job.task, job.options, total.said.append)
-    for tally in score_batches(job, _load_once(job.model, job.task), reading, source):
+    for tally in score_batches(job, _load_once(job.model, job.task), reading.batches(source)):
         total.add(tally)
     return total
+
+
+def _read_ahead(batches: Iterator[Batch]) -> Iterator[Batch]:
+    """Read the next batch on another core while this one is scored and written."""
+    with ThreadPoolExecutor(1) as reader:
+        coming = reader.submit(next, batches, None)
+        while batch := coming.result():
+            coming = reader.submit(next, batches, None)
+            yield batch
 
 
 def _scored(model: Predictor, rows: pl.DataFrame) -> pl.DataFrame:

@@ -2,6 +2,7 @@ import shutil
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,9 +51,8 @@ def score(
             tallies = cluster.score_files(scheduler, replace(job, model=copy), sources)
         else:
             reading = Reading(task, options, say)
-            tallies = (
-                tally for source in sources for tally in score_batches(job, loaded, reading, source)
-            )
+            batches = chain.from_iterable(map(reading.batches, sources))
+            tallies = score_batches(job, loaded, batches)
         total = _added_up(tallies, say)
 
         if not group_by:

@@ -1,7 +1,7 @@
 """The shot model's effects, each with a prior, and how they add up to the terms that are served.
 
 A dunk's curve is the league's, plus its family's, plus a small one of its own. Fitting the parts
-lets thin data borrow from thick; serving their sum keeps a prediction to seven lookups.
+lets thin data borrow from thick; serving their sum keeps a prediction to six lookups.
 """
 
 from functools import reduce
@@ -31,7 +31,6 @@ _DISTANCE = Curve("distance", [0, 2, 4, 7, 12, 18, 24, 28, 35])
 _RANGE = Curve("distance", [2, 12, 24])  # The rim, mid-range and threes.
 _SIDE = Curve("angle", [-180, -90, -45, 0, 45, 90, 180])
 _OFF_CENTRE = Curve("angle", [0, 20, 40, 60, 75, 90, 105, 130, 180], is_symmetric=True)
-_SIDEWAYS = Curve("sideways", [0, 0.5, 1, 2, 4])
 _FINE_CLOCK = Curve(
     "seconds_left", [NO_CLOCK, 0, 1, 2, 3, 5, 8, 15, 25, 40, 120, 360, 660, 700, 720]
 )
@@ -51,7 +50,6 @@ _EFFECTS: list[tuple[list[str], Curve | None, float]] = [
     (["shot_type"], None, 0.4),
     (["shot_type"], _DISTANCE, 0.25),
     (["shot_type"], _OFF_CENTRE, 0.12),
-    (["shot_type"], _SIDEWAYS, 0.15),
     (["position"], _DISTANCE, 0.1),
     (["position", "shot_type"], None, 0.08),
     (["player"], None, 0.07),
@@ -69,7 +67,6 @@ _VIEW_OF = {"family": "shot_type", "detail": "shot_type"}
 TERMS: list[dict[str, Any]] = [
     {"categories": ["position", "shot_type"], "measure": "distance"},
     {"categories": ["shot_type", "ring"], "measure": "angle"},
-    {"categories": ["shot_type"], "measure": "sideways"},
     {"categories": ["player"], "measure": "distance"},
     {"categories": ["player"], "measure": "angle"},
     {"categories": ["player", "shot_type"], "measure": None},
