@@ -12,7 +12,11 @@ def replacing(path: Path) -> Iterator[Path]:
     if path.is_dir():
         raise UserError(f"{path} is a folder. Give the name of a file to write.")
     path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".hitormiss-", dir=path.parent) as folder:
+    try:
+        scratch = TemporaryDirectory(prefix=".hitormiss-", dir=path.parent)
+    except OSError as error:
+        raise UserError(f"Cannot write in {path.parent}: {error.strerror}.") from error
+    with scratch as folder:
         draft = Path(folder).resolve() / path.name
         yield draft
         draft.replace(path)

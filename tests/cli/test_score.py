@@ -1,4 +1,5 @@
 import csv
+import json
 import os
 import signal
 import threading
@@ -63,6 +64,27 @@ def test_parquet_keeps_its_types_and_its_formulas(hitormiss, tmp_path):
         )
     assert_frame_equal(pl.read_parquet(tmp_path / "out.parquet").select(rows.columns), rows)
     assert rows_of(tmp_path / "out.csv")[0]["tags"] == '["a"]'
+
+
+def test_json_lines_come_back_as_they_were_written(hitormiss, tmp_path):
+    lines = ['{"text": "good", "id": "007", "v": 1}', '{"id":8,"v":1.5,"text":"bad","z":{}}', "{ }"]
+    (tmp_path / "in.jsonl").write_text("\n".join([*lines, "", "not json"]))
+    score = ("score", "review", tmp_path / "in.jsonl", "--out")
+    hitormiss(*score, tmp_path / "out.jsonl")
+    written = (tmp_path / "out.jsonl").read_text().splitlines()
+    assert all(new.startswith(old[:-1].strip()) for old, new in zip(lines, written, strict=False))
+    assert [json.loads(line)["predicted_label"] for line in written] == [
+        "fresh",
+        "rotten",
+        None,
+        None,
+    ]
+    assert "Write .jsonl" in hitormiss(*score, tmp_path / "out.parquet").err
+
+
+def test_quotes_inside_an_unquoted_text_are_kept(scored):
+    rows, _ = scored("review", 'text,n\n"Jaws" is "good",1\n')
+    assert rows[0]["text"] == '"Jaws" is "good"'
 
 
 def test_a_bad_row_stays_with_its_reason_and_is_counted(scored):

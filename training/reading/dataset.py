@@ -13,6 +13,7 @@ from training.reading import cells, files, formats
 from training.reading.delimited import PROBLEM
 from training.reading.files import PlainFile, Source
 from training.reading.header import Fields, listing
+from training.reading.json_rows import JSON_LINE
 from training.reading.options import ReadOptions
 from training.reading.reviews import ReviewReader
 from training.reading.shots import ShotReader
@@ -29,6 +30,7 @@ class Batch(NamedTuple):
     original: pl.DataFrame  # The file's own columns and values.
     tidy: pl.DataFrame  # The task's fields, a `label`, and an `error` where a row is unusable.
     columns: Mapping[str, str]  # field -> the file's column
+    json_lines: pl.Series | None  # The rows as written, if they came from JSON Lines.
 
 
 class Reading:
@@ -49,7 +51,7 @@ class Reading:
         for file in files.plain_files(source.path):
             reader = None
             for batch in formats.batches(file, self._fields, self._options):
-                original = batch.drop(PROBLEM, strict=False)
+                original = batch.drop(PROBLEM, JSON_LINE, strict=False)
                 if reader is None:
                     reader = self._reader(
                         original, file.name, self._fields, self._options, self._say
@@ -60,7 +62,9 @@ class Reading:
                     tidy = tidy.with_columns(error=pl.coalesce(pl.lit(batch[PROBLEM]), "error"))
                 if source.label is not None:
                     tidy = tidy.with_columns(label=pl.lit(source.label))
-                yield Batch(file, original, tidy, reader.columns)
+                yield Batch(
+                    file, original, tidy, reader.columns, batch.get_column(JSON_LINE, default=None)
+                )
 
     def _describe(self, file: PlainFile, columns: Mapping[str, str]) -> None:
         if columns != self._described:

@@ -73,6 +73,10 @@ def _whole_records(stream: TextIO) -> str:
 def _read_regular(block: str, separator: str, schema: dict[str, type[pl.String]]) -> pl.DataFrame:
     if "\n" not in block and "\r" in block:
         raise pl.exceptions.ComputeError("lines end in a bare carriage return")
+    # Polars would drop the inner quotes of: "Jaws" is "good"
+    ordinary = f'[^"\\r\\n{separator}]'
+    if '"' in block and pl.Series([block]).str.contains(f'{ordinary}"{ordinary}').item():
+        raise pl.exceptions.ComputeError("a quote stands in the middle of a value")
     # A first row of the right width keeps Polars from judging the width by the block's own.
     header = separator.join("_" * len(schema)) + "\n"
     rows = pl.read_csv(

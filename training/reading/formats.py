@@ -1,19 +1,16 @@
 """Every supported format as batches of rows, with the file's own columns and values."""
 
-import io
-import json
 from collections.abc import Iterator
 from functools import partial
-from itertools import islice
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TextIO
 
 import chardet
 import fastexcel
 import polars as pl
 
 from models.errors import UserError
-from training.reading import delimited
+from training.reading import delimited, json_rows
 from training.reading.delimited import BATCH_ROWS, BLOCK_CHARACTERS, PROBLEM
 from training.reading.files import PlainFile, is_workbook, starts_with
 from training.reading.header import HEAD_ROWS, Fields, listing
@@ -74,7 +71,7 @@ def _text(stream: TextIO, file: PlainFile, fields: Fields) -> Iterator[pl.DataFr
     if opening.count("\0") > max(len(opening) / 100, 2):  # A stray one can occur in a text.
         raise UserError(f"{file.name} is not text, Parquet or xlsx. Export it as CSV.")
     if file.suffix in _JSON_SUFFIXES or opening.startswith(('{"', '[{"')):
-        yield from _json(stream, file)
+        yield from json_rows.read(stream, file)
         return
     layout = delimited.find_layout(stream, fields)
     has_header = layout.matches and (layout.is_regular or not layout.rows_above)
@@ -129,47 +126,3 @@ def _workbook(file: PlainFile, fields: Fields, sheet: str | None) -> pl.DataFram
 
 def _rows(cells: pl.DataFrame) -> list[list[str]]:
     return [[cell or "" for cell in row] for row in cells.rows()]
-
-
-def _json(stream: TextIO, file: PlainFile) -> Iterator[pl.DataFrame]:
-    lines = (line for line in stream if line.strip())
-    first_two = list(islice(lines, 2))
-    stream.seek(0)
-    is_lines = len(first_two) == 2 and all(line.lstrip().startswith("{") for line in first_two)
-    if is_lines or file.suffix in (".jsonl", ".ndjson"):
-        yield from _json_lines(stream)
-    else:
-        yield from _json_document(json.load(stream), file).iter_slices(BATCH_ROWS)
-
-
-def _json_lines(stream: TextIO) -> Iterator[pl.DataFrame]:
-    while block := stream.read(BLOCK_CHARACTERS) + stream.readline():
-        try:
-            yield pl.read_ndjson(io.BytesIO(block.encode()), infer_schema_length=None)
-        except pl.exceptions.PolarsError:
-            yield _table([_json_row(line) for line in block.split("\n") if line.strip()])
-
-
-def _json_row(line: str) -> dict[str, Any]:
-    try:
-        row = json.loads(line)
-    except (ValueError, RecursionError):
-        row = None
-    if isinstance(row, dict):
-        return row
-    return {"unreadable_line": line.strip(), PROBLEM: "the line is not a JSON object"}
-
-
-def _json_document(document: Any, file: PlainFile) -> pl.DataFrame:
-    match document:
-        case {"resultSets": [{"headers": list(columns), "rowSet": list(rows)}, *_]}:
-            return _table([dict(zip(columns, row, strict=True)) for row in rows])
-        case list() if all(isinstance(row, dict) for row in document):
-            return _table(document)
-        case dict():
-            return _table([document])
-    raise UserError(f"{file.name} must hold a list of objects, or a reply from stats.nba.com.")
-
-
-def _table(rows: list[dict[str, Any]]) -> pl.DataFrame:
-    return pl.DataFrame(rows, infer_schema_length=None, strict=False)

@@ -74,7 +74,10 @@ def score_batches(job: Job, model: Predictor, batches: Iterator[Batch]) -> Itera
         else:
             added = _added_columns(model, batch, scored)
             tally.parts, tally.added_columns = [folder / str(number)], added.columns
-            output.write_part(batch.original.hstack(added), tally.parts[0], job.file_format)
+            if job.file_format == "jsonl" and batch.json_lines is not None:
+                output.extend_json_lines(batch.json_lines, added, tally.parts[0])
+            else:
+                output.write_part(batch.original.hstack(added), tally.parts[0], job.file_format)
         yield tally
 
 

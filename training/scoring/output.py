@@ -1,7 +1,8 @@
 """Writing results a batch at a time, as parts that are then joined in order."""
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import polars as pl
@@ -23,12 +24,21 @@ def format_of(out: Path) -> str:
 
 
 def write_part(rows: pl.DataFrame, path: Path, file_format: str) -> None:
-    if file_format == "csv":
-        _for_spreadsheets(rows).write_csv(path)
-    elif file_format == "jsonl":
-        rows.write_ndjson(path)
-    else:
-        rows.write_parquet(path, compression="lz4", statistics=False)
+    with _explained():
+        if file_format == "csv":
+            _for_spreadsheets(rows).write_csv(path)
+        elif file_format == "jsonl":
+            rows.write_ndjson(path)
+        else:
+            rows.write_parquet(path, compression="lz4", statistics=False)
+
+
+def extend_json_lines(lines: pl.Series, added: pl.DataFrame, path: Path) -> None:
+    """Write each line's object as it came, with the fields of `added` at its end."""
+    own = lines.str.strip_suffix("}").str.strip_chars_end()
+    opened = (own + ",").zip_with(own != "{", own)
+    fields = added.to_struct().struct.json_encode().str.strip_prefix("{")
+    (opened + fields).to_frame().write_csv(path, include_header=False, quote_style="never")
 
 
 def _for_spreadsheets(rows: pl.DataFrame) -> pl.DataFrame:
@@ -65,7 +75,8 @@ def join_parts(parts: Sequence[Path], added: int, out: Path, file_format: str) -
     columns = [*dict.fromkeys(name for header in headers for name in header[:-added])]
     columns += headers[0][-added:]
     if file_format == "parquet":
-        _join_parquet(tables, columns, out)
+        with _explained():
+            pl.concat(tables, how="diagonal_relaxed").select(columns).sink_parquet(out)
         return
     header = pl.DataFrame(schema=dict.fromkeys(columns, pl.String))
     with out.open("wb") as joined:
@@ -81,11 +92,9 @@ def join_parts(parts: Sequence[Path], added: int, out: Path, file_format: str) -
             part.unlink()
 
 
-def _join_parquet(tables: list[pl.LazyFrame], columns: list[str], out: Path) -> None:
+@contextmanager
+def _explained() -> Iterator[None]:
     try:
-        pl.concat(tables, how="diagonal_relaxed").select(columns).sink_parquet(out)
+        yield
     except pl.exceptions.PolarsError as error:
-        raise UserError(
-            f"A column changes type between rows, which Parquet cannot hold ({error}). "
-            "Write .csv or .jsonl."
-        ) from error
+        raise UserError(f"This format cannot hold a column ({error}). Write .jsonl.") from error
