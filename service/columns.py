@@ -11,6 +11,7 @@ import numpy as np
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
 from models.shot.features import Shots
+from models.shot.roster import Name
 from service.schemas import Shot
 
 Columns = Mapping[str, Sequence[Any]]
@@ -49,21 +50,45 @@ _ROW = msgspec.defstruct(
     forbid_unknown_fields=True,
     gc=False,
 )
-_BATCH = msgspec.json.Decoder(
-    msgspec.defstruct("Batch", [("shots", list[_ROW])], forbid_unknown_fields=True)  # type: ignore[valid-type]
-)
+# The Python objects for so many shots fit the processor's cache. More are read a part at a time.
+_PART_SHOTS, _PART_BYTES = 1000, 2**18
 
 
-def plain_shot_batch(body: bytes) -> Columns | None:
-    """A valid batch's columns. None leaves any other body to the usual validation."""
+def _batch_decoder(item: Any) -> msgspec.json.Decoder[Any]:
+    batch = msgspec.defstruct("Batch", [("shots", list[item])], forbid_unknown_fields=True)
+    return msgspec.json.Decoder(batch)
+
+
+_AS_ROWS, _AS_TEXT = _batch_decoder(_ROW), _batch_decoder(msgspec.Raw)
+
+
+def plain_shot_batch(body: bytes) -> Shots | None:
+    """A valid batch's shots. None leaves any other body to the usual validation."""
     try:
-        rows = _BATCH.decode(body).shots  # type: ignore[attr-defined]
-        return {
-            field: column.validate(list(map(attrgetter(field), rows)))
-            for field, column in SHOT_COLUMNS.items()
-        }
-    except (ValueError, msgspec.MsgspecError):
+        return _whole(body) if len(body) <= _PART_BYTES else _in_parts(body)
+    except (ValueError, RecursionError, msgspec.MsgspecError):
         return None
+
+
+def _whole(body: bytes) -> Shots:
+    rows = _AS_ROWS.decode(body).shots
+    columns = SHOT_COLUMNS.items()
+    return as_shots(
+        {field: column.validate(list(map(attrgetter(field), rows))) for field, column in columns}
+    )
+
+
+def _in_parts(body: bytes) -> Shots:
+    rows, numbers = _AS_TEXT.decode(body).shots, []
+    names: tuple[list[Name], ...] = ([], [], [])
+    one_of_each: dict[Name, Name] = {}
+    for start in range(0, len(rows), _PART_SHOTS):
+        part = _whole(b'{"shots":[%b]}' % b",".join(rows[start : start + _PART_SHOTS]))
+        numbers.append([part.x, part.y, part.period, part.seconds_left])
+        for kept, column in zip(names, (part.shot_type, part.position, part.player), strict=True):
+            kept += map(one_of_each.setdefault, column, column)
+    x, y, period, seconds_left = np.hstack(numbers)
+    return Shots(x, y, names[0], names[1], names[2], period, seconds_left)
 
 
 def of_shots(shots: Sequence[Mapping[str, Any]]) -> Columns:

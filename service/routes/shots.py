@@ -1,6 +1,5 @@
-from typing import Any
-
 from models.shot import court
+from models.shot.features import Shots
 from models.shot.model import CONTRIBUTORS, ShotModel
 from service import schemas
 from service.application import Application
@@ -46,10 +45,10 @@ def add_to(app: Application) -> None:
     ) -> Reply:
         """The single reply's keys, with a list in place of each value, in input order."""
         chosen = app.store.get(model, ShotModel)
-        given: Any = body  # Already in columns, if it came the quick way.
-        columns = of_shots(given["shots"]) if "shots" in given else given
-        app.limits.check_batch(columns["x"], ["body", "shots"])
-        shots = to_court(as_shots(columns), frame, lambda at, field: ["body", "shots", at, field])
+        given: ShotBatch | Shots = body  # Already in columns, if it came the quick way.
+        shots = given if isinstance(given, Shots) else as_shots(of_shots(body["shots"]))
+        app.limits.check_batch(shots.x, ["body", "shots"])
+        shots = to_court(shots, frame, lambda at, field: ["body", "shots", at, field])
         return shot_reply(chosen, shots, chosen.predict(shots), app.metrics)
 
     @app.lean_post("/explain/shot", schemas.ShotExplanation, "shots")

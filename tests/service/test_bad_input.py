@@ -103,6 +103,15 @@ def test_an_error_stays_small_however_much_is_wrong(client):
     refusal(client.post("/predict/shot", json={f"field{number}": 1 for number in range(5000)}))
 
 
+def test_the_bad_item_is_found_deep_in_a_large_batch(client):
+    shots = [{"x": 25, "y": 10, "shot_type": "Driving Layup Shot"}] * 9000
+    for field, value in (("x", "25"), ("y", 500), ("shot_type", "swish"), ("player", 1.5)):
+        reply = client.post(
+            "/predict/shot/batch", json={"shots": [*shots, shots[0] | {field: value}]}
+        )
+        assert refusal(reply)["loc"] == ["body", "shots", 9000, field]
+
+
 def test_batch_and_text_limits_are_exact(client):
     assert client.post("/predict/review", json={"text": "a" * 100_000}).status_code == 200
     for path, key, item in (("review", "texts", "a"), ("shot", "shots", {"x": 1, "y": 1})):

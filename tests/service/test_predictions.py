@@ -68,6 +68,12 @@ def test_a_large_batch_agrees_with_a_small_one(client):
         assert one_by_one(large) == one_by_one(small) * 400
 
 
+def test_a_batch_with_other_field_names_agrees_with_a_plain_one(client):
+    renamed = [{"x_Coordinate" if key == "x" else key: shot[key] for key in shot} for shot in SHOTS]
+    replies = [post(client, "/predict/shot/batch", {"shots": shots}) for shots in (SHOTS, renamed)]
+    assert replies[0] == replies[1]
+
+
 def test_requests_scored_together_each_get_their_own_reply(client):
     asks = [("/predict/shot", shot) for shot in SHOTS] + [("/explain/shot", shot) for shot in SHOTS]
     for path in ("/predict/review", "/predict/review?model=review-nb", "/explain/words"):
