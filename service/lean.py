@@ -25,7 +25,7 @@ from service.settings import MIB
 from service.together import Gatherer, Reply, Together
 
 _dumps = partial(orjson.dumps, option=orjson.OPT_SERIALIZE_NUMPY)
-_MODEST_BODY = 2 * MIB
+_MODEST_BODY, _SAFE_TO_PARSE = MIB, 2 * MIB
 _JSON = (b"content-type", b"application/json")
 
 
@@ -86,8 +86,8 @@ class LeanRoute(APIRoute):
         return answer
 
     def _validated(self, raw: bytes, limits: Limits) -> Any:
-        # A modest body is safe to parse, and needs this check only to explain why it is invalid.
-        if len(raw) > _MODEST_BODY:
+        # A smaller body needs this check only to explain why it is invalid.
+        if len(raw) > _SAFE_TO_PARSE:
             limits.check_structure(raw)
         try:
             return (self.quick and self.quick(raw)) or self._body.validator.validate_json(raw)
