@@ -55,6 +55,15 @@ class Tokens(NamedTuple):
         totals: NDArray[Any] = np.add.reduceat(per_token, self.starts, axis=-1)
         return totals
 
+    def covered(self, flags: Flags, rows: int) -> Ints:
+        """For each feature of the first `rows` rows, how many flagged tokens it covers."""
+        widths = np.array(ROW_WIDTHS[:rows])[:, None]
+        # A feature does not reach back into another text.
+        before = np.maximum(self.places - widths, self.starts.take(self.text_of) - 1)
+        so_far = flags.cumsum()
+        counts: Ints = so_far - so_far.take(before)
+        return counts
+
 
 class Features(NamedTuple):
     """Column i holds the features that end at token i. A value of 0 means no feature."""

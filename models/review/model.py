@@ -121,12 +121,10 @@ def _word_shares(tokens: Tokens, added: Floats) -> Floats:
     text_first = words_so_far.take(tokens.starts - 1).take(tokens.text_of)
     last_word = np.maximum(words_so_far - 1, text_first)
 
-    widths = np.array(ROW_WIDTHS[: len(added)])[:, None]
-    before = np.maximum(words_so_far.take(tokens.places - widths, mode="clip"), text_first)
-    covered = np.maximum(words_so_far - before, 1)
+    covered = np.maximum(tokens.covered(is_word, len(added)), 1)
     share = added / covered
     shares = np.zeros(word_count + 1)
-    for back in range(widths[-1, 0]):
+    for back in range(ROW_WIDTHS[len(added) - 1]):
         owed = (share * (covered > back)).sum(axis=0)
         shares += np.bincount(np.maximum(last_word - back, 0), owed, word_count + 1)
     return shares[:-1]

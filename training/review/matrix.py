@@ -12,7 +12,6 @@ from models.arrays import Ints, Keys
 from models.keytable import KeyTable
 from models.review.features import (
     FIRST_WORD_ID,
-    ROW_WIDTHS,
     UNKNOWN_ID,
     FeatureSettings,
     Featurizer,
@@ -132,10 +131,7 @@ def _entries(featurizer: Featurizer, texts: Sequence[str]) -> list[_Entries]:
     for chunk in chunks(texts):
         tokens, keys, values = featurizer.features(chunk)
         # Nothing is learned about unknown words, so they and their phrases get no weight.
-        unknown = np.cumsum(tokens.ids == UNKNOWN_ID)
-        widths = np.array(ROW_WIDTHS[: len(keys)])[:, None]
-        before = np.maximum(tokens.places - widths, tokens.starts.take(tokens.text_of) - 1)
-        is_known = unknown == unknown.take(before)
+        is_known = tokens.covered(tokens.ids == UNKNOWN_ID, len(keys)) == 0
         kind, token = (is_known & (values != 0) & (tokens.text_of >= 0)).nonzero()
         rows = tokens.text_of[token].astype(np.int32)
         entries.append((keys[kind, token], values[kind, token], rows, len(chunk)))
