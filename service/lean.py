@@ -87,12 +87,14 @@ class LeanRoute(APIRoute):
 
     def _validated(self, raw: bytes, limits: Limits) -> Any:
         # A smaller body needs this check only to explain why it is invalid.
-        if len(raw) > _SAFE_TO_PARSE:
+        is_large = len(raw) > _SAFE_TO_PARSE
+        if is_large:
             limits.check_structure(raw)
         try:
             return (self.quick and self.quick(raw)) or self._body.validator.validate_json(raw)
         except ValidationError as error:
-            limits.check_structure(raw)
+            if not is_large:
+                limits.check_structure(raw)
             raise invalid(error, ["body"], self._field_names) from None
 
     def _query(self, query: bytes) -> dict[str, Any]:
