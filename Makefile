@@ -12,10 +12,11 @@ serve: .venv/.app
 test: .venv/.tools
 	$(BIN)/python -m pytest
 
+# What mypy infers for a tuple of mixed types can depend on the hash seed.
 lint: .venv/.tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+	PYTHONHASHSEED=0 $(BIN)/mypy
 
 bench: .venv/.tools
 	$(BIN)/python -m benchmarks.serving $(DATA)

@@ -93,14 +93,14 @@ class ShotFeaturizer:
     def _lay_out_weights(self) -> None:
         """Give each term a block of weights, indexed by its categories' codes and then its knot."""
         roster, settings = self.roster, self.settings
-        named = (
-            roster.shot_types,
-            roster.positions,
-            roster.players,
-            range(OVERTIME),
-            settings.ring_edges,
+        counts = (
+            len(roster.shot_types),
+            len(roster.positions),
+            len(roster.players),
+            OVERTIME,
+            len(settings.ring_edges),
         )
-        self.sizes = {name: len(listed) + 1 for name, listed in zip(CATEGORIES, named, strict=True)}
+        self.sizes = {name: count + 1 for name, count in zip(CATEGORIES, counts, strict=True)}
         self.sizes |= {measure: len(settings.knots[measure]) for measure in MEASURES}
         # One matrix product turns codes, knots and a row of ones into places among the weights.
         self._strides = np.zeros((len(settings.terms), len(self.sizes) + 1))
