@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from models.arrays import Flags, Floats, Ints
+from models.arrays import Flags, Floats, Ints, as_ints
 from models.shot.court import Geometry, geometry
 from models.shot.names import FAMILIES
 from models.shot.roster import Name, Roster
@@ -74,21 +74,22 @@ class ShotFeaturizer:
         self._lay_out_weights()
 
     def _tabulate_knots(self) -> None:
-        """For each small step along each measure: the knot below, and the line to the next one."""
-        tables = []
+        """The spans between neighbouring knots, and the span of each small step along a measure."""
+        spans = []
         for measure in MEASURES:
             knots = np.round(np.array(self.settings.knots[measure]) * _STEPS_PER_UNIT)
-            steps = np.arange(knots[0], knots[-1] + 1)
-            below = np.minimum(knots.searchsorted(steps, "right") - 1, len(knots) - 2)
-            tables.append((steps, below, knots[below], np.diff(knots)[below]))
-        steps, below, knot_at, gap = np.hstack(tables)
-        self._knot_lines = np.array([below, knot_at, gap])
-        ends = np.cumsum([len(table[0]) for table in tables])[:, None]
-        starts = np.vstack([0, ends[:-1]])
-        self._lowest, self._highest = steps[starts], steps[ends - 1]
-        self._table_origin = starts - self._lowest
+            spans.append(np.array([np.arange(len(knots) - 1), knots[:-1], np.diff(knots)]))
+        self._spans = np.hstack(spans)  # Rows: the lower knot's number, its place, and the width.
+        last = np.cumsum([len(widths) for _, _, widths in spans])[:, None] - 1
+        first = np.vstack([0, last[:-1] + 1])
+        _, places, widths = self._spans
+        self._lowest, self._highest = places[first], places[last] + widths[last]
+        steps = widths.astype(np.int64)
+        steps[last] += 1  # A measure's last knot belongs to the span below it.
+        self._span_of = np.arange(len(steps), dtype=np.int16).repeat(steps)
+        self._table_origin = (steps.cumsum() - steps)[first] - self._lowest
         edges = np.array(self.settings.ring_edges) * _STEPS_PER_UNIT
-        self._ring = edges.searchsorted(tables[0][0], "right").astype(np.float64)
+        self._ring = edges.searchsorted(spans[0][1], "right").astype(np.float64)
 
     def _lay_out_weights(self) -> None:
         """Give each term a block of weights, indexed by its categories' codes and then its knot."""
@@ -128,9 +129,9 @@ class ShotFeaturizer:
         """The shots as numbers, and flags on the fields that could not be used as given."""
         place, roster = geometry(shots.x, shots.y), self.roster
         entries = np.zeros((len(OPTIONAL_FIELDS), len(shots.x)), dtype=np.int64)
-        entries[0] = roster.type_spellings.look_up(shots.shot_type)
-        entries[1] = roster.position_spellings.look_up(shots.position)
-        entries[2] = roster.player_spellings.look_up(shots.player)
+        entries[0] = as_ints(roster.type_spellings.look_up(shots.shot_type))
+        entries[1] = as_ints(roster.position_spellings.look_up(shots.position))
+        entries[2] = as_ints(roster.player_spellings.look_up(shots.player))
         entries[3] = self._period_entries.take(np.fmax(shots.period, 0.0).astype(np.int64))
         codes = entries >> 1
         changed, fields = codes + codes != entries, codes.astype(np.float64)
@@ -153,12 +154,12 @@ class ShotFeaturizer:
         place, fields = shots
         measured = np.array([place.distance, place.angle, fields[4]])
         measured = np.minimum(np.maximum(measured * _STEPS_PER_UNIT, self._lowest), self._highest)
-        step = (measured + self._table_origin).astype(np.int64)
+        span = self._span_of.take((measured + self._table_origin).astype(np.int64))
 
         codes = np.empty((self._strides.shape[1], len(place.distance)))
         codes[:4] = fields[:4]
-        codes[4] = self._ring.take(step[0])
-        codes[5:-1], knot_at, gap = self._knot_lines.take(step, axis=1)
+        codes[4] = self._ring.take(span[0])
+        codes[5:-1], knot_at, gap = self._spans.take(span, axis=1)
         codes[-1] = 1
         share = np.zeros((len(MEASURES) + 1, len(place.distance)))
         np.divide(measured - knot_at, gap, out=share[:-1])

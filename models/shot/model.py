@@ -38,9 +38,7 @@ class ShotModel(Model):
         self.fingerprints = file.contents["fingerprints"]
         self.bias = logit(weights["base_rate"])
         self._intercept = float(weights["intercept"])
-        heights = unpack(weights["values"]).astype(np.float32).reshape(self.featurizer.size)
-        # Each height beside the rise to the next, so that one read from memory gets both.
-        self._lines = np.column_stack([heights[:-1], np.diff(heights)])
+        self._heights = unpack(weights["values"]).astype(np.float32).reshape(self.featurizer.size)
         if not np.isfinite(self._intercept):
             raise ValueError("the intercept is not a finite number")
 
@@ -50,8 +48,8 @@ class ShotModel(Model):
             parts = [slice(start, start + _CHUNK_SHOTS) for start in range(0, count, _CHUNK_SHOTS)]
             return np.concatenate([self.log_odds(shots.take(part)) for part in parts])
         lower, share = self.featurizer.features(shots)
-        lines = self._lines.take(lower, axis=0).astype(np.float64)
-        terms = lines[..., 0] + share * lines[..., 1]
+        below, above = self._heights.take(lower), self._heights[1:].take(lower)
+        terms = below + share * (above - below)
         total: Floats = np.add.reduce(terms) + self._intercept
         return total
 
@@ -72,25 +70,29 @@ class ShotModel(Model):
     def notes(self, shots: Shots, scores: ShotScores) -> list[Sequence[str]]:
         """For each shot, what was set aside and why."""
         notes: list[Sequence[str]] = [()] * len(scores.make)
-        player_notes: dict[object, str] = {}
-        fields, rows = scores.changed.nonzero()
-        for field, row in zip(fields.tolist(), rows.tolist(), strict=True):
-            name = OPTIONAL_FIELDS[field]
-            distance = scores.place.distance[row]
-            if distance > self.featurizer.settings.heave_distance:
-                notes[row] = ["A heave is judged by its location alone."]
-                continue
-            if name == "shot_type":
-                note = self._shot_type_note(shots, scores, row)
-            elif name == "player":
-                player = shots.player[row]
-                if player not in player_notes:
-                    player_notes[player] = self.featurizer.roster.player_note(player)
-                note = player_notes[player]
-            else:
-                note = f"The model saw no shots with this {name}, so it was set aside."
-            notes[row] = [*notes[row], note]
+        if not np.count_nonzero(scores.changed):
+            return notes
+        is_heave = scores.place.distance > self.featurizer.settings.heave_distance
+        for field, changed in zip(OPTIONAL_FIELDS, scores.changed, strict=True):
+            rows = []
+            for row in changed.nonzero()[0].tolist():
+                if is_heave[row]:
+                    notes[row] = ("A heave is judged by its location alone.",)
+                else:
+                    rows.append(row)
+            for row, note in zip(rows, self._field_notes(field, shots, scores, rows), strict=True):
+                notes[row] = (*notes[row], note)
         return notes
+
+    def _field_notes(
+        self, field: str, shots: Shots, scores: ShotScores, rows: list[int]
+    ) -> Sequence[str]:
+        if field == "shot_type":
+            return [self._shot_type_note(shots, scores, row) for row in rows]
+        if field == "player":
+            players = [shots.player[row] for row in rows]
+            return self.featurizer.roster.unknown_player_notes.look_up(players)
+        return [f"The model saw no shots with this {field}, so it was set aside."] * len(rows)
 
     def _shot_type_note(self, shots: Shots, scores: ShotScores, row: int) -> str:
         family = family_of(str(shots.shot_type[row])) or ""

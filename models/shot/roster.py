@@ -3,34 +3,54 @@
 Code 0 always means "not given". A name that the model cannot use gets code 0 and a note.
 """
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from operator import itemgetter
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from models.arrays import Ints
-from models.shot.names import FAMILIES, family_of, name_key, nearest, position_of
+from models.shot.names import FAMILIES, family_of, name_key, nearest_to_each, position_of
 
 Name = str | int | None
+Meaning = TypeVar("Meaning")
 _REMEMBERED_SPELLINGS = 4096
 
 
-class _Spellings(dict[Name, int]):
-    """Maps each spelling to twice its code, plus one if it deserves a note."""
+class _Spellings(Generic[Meaning]):
+    """What each way of writing a name means. Callers repeat a few, so each is worked out once."""
 
-    def __init__(self, resolve: Callable[[str], tuple[int, bool]]) -> None:
-        super().__init__({None: 0})
-        self._resolve = resolve
+    def __init__(self, work_out: Callable[[list[Name]], Iterable[Meaning]]) -> None:
+        self._work_out = work_out
+        self._known: dict[Name, Meaning] = {}
 
-    def __missing__(self, name: Name) -> int:
-        code, is_exact = self._resolve(str(name))
-        entry = 2 * code + (not is_exact)
-        if len(self) < _REMEMBERED_SPELLINGS:
-            self[name] = entry
-        return entry
+    def look_up(self, names: Sequence[Name]) -> Sequence[Meaning]:
+        known = self._known
+        try:
+            return _each(known, names)
+        except KeyError:
+            distinct = set(names)
+        # A new table takes the old one's place, since another thread may be reading that.
+        known = known.copy() if len(known) < _REMEMBERED_SPELLINGS else {}
+        new = list(distinct.difference(known))
+        known.update(zip(new, self._work_out(new), strict=True))
+        self._known = known
+        return _each(known, names)
 
-    def look_up(self, names: Sequence[Name]) -> Ints:
-        return np.fromiter(map(self.__getitem__, names), np.int64, len(names))
+
+def _each(known: dict[Name, Meaning], names: Sequence[Name]) -> Sequence[Meaning]:
+    # itemgetter is the fastest way, but gives a tuple only for two names or more.
+    return itemgetter(*names)(known) if len(names) > 1 else [known[name] for name in names]
+
+
+def _entries(resolve: Callable[[str], tuple[int, bool]]) -> _Spellings[int]:
+    """Each spelling as twice its code, plus one if it deserves a note."""
+
+    def entry(name: Name) -> int:
+        code, is_exact = (0, True) if name is None else resolve(str(name))
+        return 2 * code + (not is_exact)
+
+    return _Spellings(partial(map, entry))
 
 
 class Roster:
@@ -53,9 +73,10 @@ class Roster:
         self.family_codes = np.array(
             [0, *(FAMILIES.index(family_of(name) or "") + 1 for name in shot_types)]
         )
-        self.type_spellings = _Spellings(self._shot_type)
-        self.position_spellings = _Spellings(self._position)
-        self.player_spellings = _Spellings(self._player)
+        self.type_spellings = _entries(self._shot_type)
+        self.position_spellings = _entries(self._position)
+        self.player_spellings = _entries(self._player)
+        self.unknown_player_notes = _Spellings(self._note_on_each)
 
     def to_contents(self) -> dict[str, Any]:
         return {"shot_types": self.shot_types, "positions": self.positions, "players": self.players}
@@ -77,11 +98,15 @@ class Roster:
             return "The model saw no shots of this type, so shot_type was set aside."
         return f"The model does not know this action; used its family, {self.shot_types[code - 1]}."
 
-    def player_note(self, name: Name) -> str:
-        note = "Unknown player; used the league average."
-        key = name_key(str(name))
-        if key.isdigit() or not self._suggestions:
-            return note
-        spellings = self._suggestions.keys()
-        names = dict.fromkeys(self._suggestions[match] for match in nearest(key, spellings, 6))
-        return f"{note} Nearest names: {', '.join(list(names)[:3])}."
+    def _note_on_each(self, names: list[Name]) -> list[str]:
+        keys = [name_key(str(name)) for name in names]
+        # A player may match twice, by full name and by surname.
+        matches = nearest_to_each(keys, list(self._suggestions), 6)
+        notes = []
+        for key, spellings in zip(keys, matches, strict=True):
+            note = "Unknown player; used the league average."
+            if spellings and not key.isdigit():
+                players = list(dict.fromkeys(map(self._suggestions.__getitem__, spellings)))
+                note += f" Nearest names: {', '.join(players[:3])}."
+            notes.append(note)
+        return notes
