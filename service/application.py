@@ -99,11 +99,9 @@ class Application(FastAPI):
 
     def build_middleware_stack(self) -> ASGIApp:
         # A trace learns its route from the router, so no request may skip it while tracing.
-        shortcuts = {
-            route.path: route
-            for route in self.routes
-            if isinstance(route, LeanRoute) and not route.param_convertors and not self._is_tracing
-        }
+        shortcuts = [
+            route for route in self.routes if isinstance(route, LeanRoute) and not self._is_tracing
+        ]
         stack: ASGIApp = Gate(
             super().build_middleware_stack(), shortcuts, self.settings, self.metrics
         )

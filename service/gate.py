@@ -5,7 +5,7 @@ import hmac
 import itertools
 import re
 import secrets
-from collections.abc import Awaitable, Mapping
+from collections.abc import Awaitable, Mapping, Sequence
 from time import perf_counter
 
 from fastapi.routing import APIRoute
@@ -26,10 +26,12 @@ _SAFE_ID = re.compile(rb"[A-Za-z0-9._:-]{1,64}")
 
 class Gate:
     def __init__(
-        self, app: ASGIApp, shortcuts: Mapping[str, APIRoute], settings: Settings, metrics: Metrics
+        self, app: ASGIApp, shortcuts: Sequence[APIRoute], settings: Settings, metrics: Metrics
     ) -> None:
         """A POST to one of `shortcuts` skips `app`, which is FastAPI's middleware and router."""
-        self._app, self._shortcuts, self._metrics = app, shortcuts, metrics
+        self._app, self._metrics = app, metrics
+        self._fixed = {route.path: route for route in shortcuts if not route.param_convertors}
+        self._templates = [route for route in shortcuts if route.param_convertors]
         self._logs_all = settings.access_log
         # Digests are all one length, so comparing them does not tell a key's length either.
         self._keys = [hashlib.sha256(key.encode()).digest() for key in settings.api_keys]
@@ -55,9 +57,8 @@ class Gate:
             return send(message)
 
         app = self._app
-        if scope["method"] == "POST" and path in self._shortcuts:
-            scope["route"] = route = self._shortcuts[path]
-            app = route.app
+        if scope["method"] == "POST" and (route := self._fixed.get(path) or self._match(scope)):
+            scope["route"], app = route, route.app
         try:
             if self._keys and path not in OPEN_PATHS and not path.startswith(STATIC_PREFIX):
                 self._check_key(headers)
@@ -79,6 +80,13 @@ class Gate:
                 status=status,
                 ms=round(1000 * seconds, 2),
             )
+
+    def _match(self, scope: Scope) -> APIRoute | None:
+        for route in self._templates:
+            if found := route.path_regex.match(scope["path"]):
+                scope["path_params"] = found.groupdict()
+                return route
+        return None
 
     def _check_key(self, headers: Mapping[bytes, bytes]) -> None:
         scheme, _, token = headers.get(b"authorization", b"").partition(b" ")

@@ -5,10 +5,9 @@ straight from bytes to pydantic, whatever its Content-Type; there is no dependen
 the reply, a dict or a `Together`, is serialised as it is.
 """
 
-import asyncio
 import inspect
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cached_property, partial
 from typing import Any
 from urllib.parse import parse_qsl
@@ -20,6 +19,7 @@ from pydantic import TypeAdapter, ValidationError
 from starlette.types import Receive, Scope, Send
 
 from service.errors import invalid
+from service.lanes import Lane
 from service.limits import SMALL_BODY, Limits
 from service.settings import MIB
 from service.together import Gatherer, Reply, Together
@@ -35,13 +35,13 @@ class Workshop:
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
         self.gatherer = Gatherer()
-        # Threads keep the event loop answering. With two, modest work does not wait for large.
-        self.modest_lane = ThreadPoolExecutor(1, "modest")
-        self.large_lane = ThreadPoolExecutor(1, "large")
+        # With two lanes, modest work does not wait for large.
+        self.modest_lane = Lane("modest")
+        self.large_lane = Lane("large")
 
 
 class LeanRoute(APIRoute):
-    # A faster reader of valid bodies. What it returns None for is validated as usual.
+    # A faster reader of valid bodies. What it raises a ValueError for is validated as usual.
     quick: Callable[[bytes], object] | None = None
     # For an endpoint whose cost does not follow the size of the body.
     always_threaded = False
@@ -65,8 +65,7 @@ class LeanRoute(APIRoute):
                 reply = _dumps(answer)
             else:
                 lane = workshop.modest_lane if size <= _MODEST_BODY else workshop.large_lane
-                loop = asyncio.get_running_loop()
-                reply = await loop.run_in_executor(lane, self._answer_alone, scope, parts, limits)
+                reply = await lane.run(partial(self._answer_alone, scope, parts, limits))
         finally:
             limits.release(parts)
         headers = [_JSON, (b"content-length", b"%d" % len(reply))]
@@ -90,8 +89,11 @@ class LeanRoute(APIRoute):
         is_large = len(raw) > _SAFE_TO_PARSE
         if is_large:
             limits.check_structure(raw)
+        if self.quick:
+            with suppress(ValueError, RecursionError):
+                return self.quick(raw)
         try:
-            return (self.quick and self.quick(raw)) or self._body.validator.validate_json(raw)
+            return self._body.validator.validate_json(raw)
         except ValidationError as error:
             if not is_large:
                 limits.check_structure(raw)

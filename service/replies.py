@@ -19,7 +19,9 @@ _BOTH_WAYS = np.array([[1.0], [-1.0]])
 _ZONES = np.array(court.ZONES, dtype=object)
 
 
-def shot_reply(model: ShotModel, shots: Shots, scores: ShotScores, metrics: Metrics) -> Reply:
+def shot_reply(
+    model: ShotModel, shots: Shots, scores: ShotScores, metrics: Metrics, *, with_notes: bool = True
+) -> Reply:
     make, place = scores.make, scores.place
     metrics.count_predictions(model.name, make)
     points = place.points
@@ -30,7 +32,7 @@ def shot_reply(model: ShotModel, shots: Shots, scores: ShotScores, metrics: Metr
         "expected_points": points * make,
         "distance": np.rint(place.distance * 100.0) / 100.0,
         "zone": _ZONES.take(place.zone).tolist(),
-        "notes": model.notes(shots, scores),
+        "notes": model.notes(shots, scores) if with_notes else None,
         "model": model.id,
     }
 

@@ -3,6 +3,7 @@
 from functools import lru_cache
 from typing import Annotated, Any, Literal, NotRequired
 
+import msgspec
 from fastapi import Query
 from pydantic import AfterValidator, AliasChoices, ConfigDict, Field, WithJsonSchema, with_config
 from typing_extensions import TypeAliasType, TypedDict
@@ -53,17 +54,22 @@ def _optional(description: str) -> Any:
     return Field(default=None, description=description)
 
 
-Name = Annotated[str, Field(max_length=names.LONGEST_NAME)]
+def _within(**limits: Any) -> tuple[Any, Any]:
+    """The same limits for pydantic, and for msgspec, which reads valid batches faster."""
+    return Field(**limits), msgspec.Meta(**limits)
+
+
+Name = Annotated[str, *_within(max_length=names.LONGEST_NAME)]
 ShotType = Annotated[Name, AfterValidator(_known_shot_type)]
 Position = Annotated[Name, AfterValidator(_known_position)]
-Player = Name | Annotated[int, Field(ge=0, le=10**15)]
+Player = Name | Annotated[int, *_within(ge=0, le=10**15)]
 # A float, because a table's column of whole numbers often arrives as 4.0.
 Period = Annotated[
     float,
-    Field(ge=1, le=LAST_PERIOD, multiple_of=1),
+    *_within(ge=1, le=LAST_PERIOD, multiple_of=1),
     WithJsonSchema({"type": "integer", "minimum": 1, "maximum": LAST_PERIOD}),
 ]
-SecondsLeft = Annotated[float, Field(ge=0, le=PERIOD_SECONDS)]
+SecondsLeft = Annotated[float, *_within(ge=0, le=PERIOD_SECONDS)]
 # These are named, so that the OpenAPI document can state the limits that the operator set.
 Text = TypeAliasType("Text", Annotated[str, Field(json_schema_extra={"pattern": r"\S"})])
 Texts = TypeAliasType("Texts", Annotated[list[Text], Field(fail_fast=True)])

@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Annotated, Any, NotRequired
 
-from pydantic import Field, ValidationError
+import msgspec
+from pydantic import Field, TypeAdapter, ValidationError
 from typing_extensions import TypedDict
 
 from models.shot.names import nearest
@@ -66,6 +68,16 @@ class InferenceReply(TypedDict):
     model_version: str
     id: str
     outputs: list[OutputTensor]
+
+
+@cache
+def _envelope() -> TypeAdapter[InferenceRequest]:
+    return TypeAdapter(InferenceRequest)
+
+
+def valid_request(body: bytes) -> InferenceRequest:
+    """msgspec parses long lists faster than pydantic does."""
+    return _envelope().validate_python(msgspec.json.decode(body))
 
 
 def _values(tensor: Tensor, column: Column, location: Location) -> list[Any]:

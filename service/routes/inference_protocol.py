@@ -61,7 +61,9 @@ def _flat(name: str, reply: Reply) -> Any:
     return list(map(" ".join, reply[name])) if name == "notes" else reply[name]
 
 
-def _predict(app: Application, model: Predictor, body: InferenceRequest) -> Reply:
+def _predict(
+    app: Application, model: Predictor, body: InferenceRequest, wanted: list[str]
+) -> Reply:
     for tensor in body["inputs"]:
         app.limits.check_batch(tensor["data"], ["body", "inputs"])
     given = tensors.columns(body["inputs"], _INPUTS[model.task])
@@ -75,7 +77,7 @@ def _predict(app: Application, model: Predictor, body: InferenceRequest) -> Repl
     shots = to_court(
         as_shots(given), frame, lambda index, field: ["body", "inputs", field, "data", index]
     )
-    return shot_reply(model, shots, model.predict(shots), app.metrics)
+    return shot_reply(model, shots, model.predict(shots), app.metrics, with_notes="notes" in wanted)
 
 
 def _infer(app: Application, model: Predictor, body: InferenceRequest) -> Reply:
@@ -84,7 +86,7 @@ def _infer(app: Application, model: Predictor, body: InferenceRequest) -> Reply:
     for number, name in enumerate(wanted):
         if name not in datatypes:
             raise tensors.unknown_name(name, list(datatypes), ["body", "outputs", number, "name"])
-    reply = _predict(app, model, body)
+    reply = _predict(app, model, body, wanted)
     length = len(reply["label"])
     return {
         "model_name": model.name,
@@ -149,11 +151,11 @@ def add_to(app: Application) -> None:
     async def version_ready(name: NamedModel, version: str) -> ModelReady:
         return {"name": find(name, version).name, "ready": True}
 
-    @app.lean_post(f"{_MODEL}/infer", InferenceReply, "v2")
+    @app.lean_post(f"{_MODEL}/infer", InferenceReply, "v2", quick=tensors.valid_request)
     def infer(body: InferenceRequest, name: NamedModel) -> Reply:
         """One named tensor for each field. `probabilities` has the card's `labels` as columns."""
         return _infer(app, find(name), body)
 
-    @app.lean_post(f"{_VERSION}/infer", InferenceReply, "v2")
+    @app.lean_post(f"{_VERSION}/infer", InferenceReply, "v2", quick=tensors.valid_request)
     def infer_version(body: InferenceRequest, name: NamedModel, version: str) -> Reply:
         return _infer(app, find(name, version), body)
