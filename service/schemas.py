@@ -1,6 +1,5 @@
 """Requests and replies. The same types validate requests and write the OpenAPI document."""
 
-from functools import lru_cache
 from typing import Annotated, Any, Literal, NotRequired
 
 import msgspec
@@ -11,6 +10,7 @@ from typing_extensions import TypeAliasType, TypedDict
 from models.shot import names
 from models.shot.court import FRAMES, UNKNOWN_FRAME, ZONES
 from models.shot.features import LAST_PERIOD, PERIOD_SECONDS
+from service.vocabulary import POSITIONS, SHOT_TYPES
 
 
 def request(*examples: Any) -> Any:
@@ -23,20 +23,6 @@ def request(*examples: Any) -> Any:
             json_schema_extra={"examples": list(examples)},
         )
     )
-
-
-@lru_cache(maxsize=1024)
-def _known_shot_type(name: str) -> str:
-    if not names.family_of(name):
-        raise ValueError(names.unknown_shot_type(name))
-    return name
-
-
-@lru_cache(maxsize=1024)
-def _known_position(name: str) -> str:
-    if not names.position_of(name):
-        raise ValueError(names.UNKNOWN_POSITION)
-    return name
 
 
 def _known_frame(name: str) -> str:
@@ -60,8 +46,8 @@ def _within(**limits: Any) -> tuple[Any, Any]:
 
 
 Name = Annotated[str, *_within(max_length=names.LONGEST_NAME)]
-ShotType = Annotated[Name, AfterValidator(_known_shot_type)]
-Position = Annotated[Name, AfterValidator(_known_position)]
+ShotType = Annotated[Name, AfterValidator(SHOT_TYPES.check)]
+Position = Annotated[Name, AfterValidator(POSITIONS.check)]
 Player = Name | Annotated[int, *_within(ge=0, le=10**15)]
 # A float, because a table's column of whole numbers often arrives as 4.0.
 Period = Annotated[

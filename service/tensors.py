@@ -2,11 +2,9 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from functools import cache
 from typing import Annotated, Any, NotRequired
 
-import msgspec
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import Field, ValidationError
 from typing_extensions import TypedDict
 
 from models.shot.names import nearest
@@ -70,14 +68,8 @@ class InferenceReply(TypedDict):
     outputs: list[OutputTensor]
 
 
-@cache
-def _envelope() -> TypeAdapter[InferenceRequest]:
-    return TypeAdapter(InferenceRequest)
-
-
-def valid_request(body: bytes) -> InferenceRequest:
-    """msgspec parses long lists faster than pydantic does."""
-    return _envelope().validate_python(msgspec.json.decode(body))
+class CheckedTensors(list[Tensor]):
+    """Tensors whose values were validated as they were parsed."""
 
 
 def _values(tensor: Tensor, column: Column, location: Location) -> list[Any]:
@@ -88,10 +80,14 @@ def _values(tensor: Tensor, column: Column, location: Location) -> list[Any]:
         message = "Send one value for each item, with the shape [N] or [N, 1]."
         raise ApiError(422, "shape", [*location, "shape"], message)
     # A tensor of strings has no null, so an empty string leaves the field out.
-    if not column.is_required and tensor["datatype"] == "BYTES" and not all(data):
+    if column.holds_names and not all(data):
         data = [None if value == "" else value for value in data]
+    return data
+
+
+def _validated(values: list[Any], column: Column, location: Location) -> list[Any]:
     try:
-        return column.validate(data)
+        return column.validator.validate_python(values)
     except ValidationError as error:
         raise invalid(error, [*location, "data"]) from None
 
@@ -103,7 +99,10 @@ def columns(tensors: Sequence[Tensor], inputs: Mapping[str, Column]) -> Columns:
         name = tensor["name"]
         if name not in inputs or name in found:
             raise unknown_name(name, list(inputs), ["body", "inputs", number, "name"])
-        found[name] = _values(tensor, inputs[name], ["body", "inputs", name])
+        location = ["body", "inputs", name]
+        found[name] = _values(tensor, inputs[name], location)
+        if not isinstance(tensors, CheckedTensors):
+            found[name] = _validated(found[name], inputs[name], location)
     for name, wanted in inputs.items():
         if wanted.is_required and name not in found:
             raise ApiError(422, "missing", ["body", "inputs"], f"Add a tensor named {name}.")

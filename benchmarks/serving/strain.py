@@ -29,8 +29,14 @@ def _median(port: int, request: Request, count: int = 30) -> float:
     return float(np.median([_milliseconds(link, request) for _ in range(count)]))
 
 
-def _p99_during(port: int, batch: Request, probes: list[Request]) -> list[float]:
-    """Each probe's p99 while two connections send `batch` back to back."""
+def _with_new_players(shots: list[dict], number: int) -> Request:
+    """A batch in which every tenth player is one that the service has never been sent."""
+    renamed = [shot | {"player": f"{shot['player']} {number}"} for shot in shots[::10]]
+    return as_json("shot", renamed + [shot for at, shot in enumerate(shots) if at % 10])
+
+
+def _p99_during(port: int, batch: Request, connections: int, probes: list[Request]) -> list[float]:
+    """Each probe's p99 while other connections send `batch` back to back."""
     done = threading.Event()
 
     def flood() -> None:
@@ -38,8 +44,8 @@ def _p99_during(port: int, batch: Request, probes: list[Request]) -> list[float]
         while not done.is_set():
             _milliseconds(link, batch)
 
-    with ThreadPoolExecutor() as pool:
-        floods = [pool.submit(flood) for _ in range(2)]
+    with ThreadPoolExecutor(connections) as pool:
+        floods = [pool.submit(flood) for _ in range(connections)]
         link, times = processes.connect(port), []
         for _ in range(300):
             times.append([_milliseconds(link, probe) for probe in probes])
@@ -69,14 +75,18 @@ def report(inputs: dict[str, Inputs]) -> None:
             small, large = (_median(port, sized(times)) for times in (1, 10))
             rows.append([name, f"{small:.2f} to {large:.2f} ms: {large / small:.1f}x", "about 10x"])
 
+        link = processes.connect(port)
+        times = [_milliseconds(link, _with_new_players(shots[:1000], n)) for n in range(30)]
+        rows.append(["1,000 shots, 100 by new unknown players", f"{np.median(times):.2f} ms", ""])
+
         probes = [("/health/ready", None), as_json("review", texts[:1]), as_json("shot", shots[:1])]
-        for name, batch in {
-            "10,000 reviews in 16 MB": as_json(
-                "review", [prose[at : at + 1600] for at in range(0, 16_000_000, 1600)]
-            ),
-            "10,000 shots": as_json("shot", shots[:10_000]),
-        }.items():
-            p99s = ", ".join(f"{p99:.0f}" for p99 in _p99_during(port, batch, probes))
+        long_texts = [prose[at : at + 1600] for at in range(0, 16_000_000, 1600)]
+        for name, batch, connections in (
+            ("10,000 reviews in 16 MB", as_json("review", long_texts), 2),
+            ("10,000 shots", as_json("shot", shots[:10_000]), 2),
+            ("1,000 shots on 64 connections", as_json("shot", shots[:1000]), 64),
+        ):
+            p99s = ", ".join(f"{p99:.0f}" for p99 in _p99_during(port, batch, connections, probes))
             rows.append(
                 [f"p99 of health, a review, a shot, during {name}", f"{p99s} ms", "under 100"]
             )

@@ -9,9 +9,9 @@ from models.catalog import Predictor
 from models.modelfile import Model
 from models.review.model import ReviewModel
 from models.shot.court import FRAMES, UNKNOWN_FRAME
-from service import tensors
+from service import quick, tensors
 from service.application import Application
-from service.columns import SHOT_COLUMNS, Column, as_shots
+from service.columns import REVIEW_COLUMNS, SHOT_COLUMNS, as_shots
 from service.errors import ApiError
 from service.replies import review_reply, shot_reply, to_court
 from service.routes.status import NAME_IN_PATH, NamedModel
@@ -20,7 +20,7 @@ from service.together import Reply
 
 _MODEL = "/v2/models/{name}"
 _VERSION = _MODEL + "/versions/{version}"
-_INPUTS = {"shot": SHOT_COLUMNS, "review": {"text": Column(str)}}
+_INPUTS = {"shot": SHOT_COLUMNS, "review": REVIEW_COLUMNS}
 _INPUT_DATATYPES = {"x": "FP64", "y": "FP64", "period": "INT64", "seconds_left": "FP64"}
 _VERDICT = {"label": "BYTES", "probabilities": "FP64"}
 _OUTPUTS = {
@@ -151,11 +151,11 @@ def add_to(app: Application) -> None:
     async def version_ready(name: NamedModel, version: str) -> ModelReady:
         return {"name": find(name, version).name, "ready": True}
 
-    @app.lean_post(f"{_MODEL}/infer", InferenceReply, "v2", quick=tensors.valid_request)
+    @app.lean_post(f"{_MODEL}/infer", InferenceReply, "v2", quick=quick.inference_request)
     def infer(body: InferenceRequest, name: NamedModel) -> Reply:
         """One named tensor for each field. `probabilities` has the card's `labels` as columns."""
         return _infer(app, find(name), body)
 
-    @app.lean_post(f"{_VERSION}/infer", InferenceReply, "v2", quick=tensors.valid_request)
+    @app.lean_post(f"{_VERSION}/infer", InferenceReply, "v2", quick=quick.inference_request)
     def infer_version(body: InferenceRequest, name: NamedModel, version: str) -> Reply:
         return _infer(app, find(name, version), body)

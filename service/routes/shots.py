@@ -1,9 +1,9 @@
 from models.shot import court
 from models.shot.features import Shots
 from models.shot.model import CONTRIBUTORS, ShotModel
-from service import schemas
+from service import quick, schemas
 from service.application import Application
-from service.columns import as_shots, of_shots, plain_shot_batch
+from service.columns import as_shots, of_shots
 from service.replies import off_court, shot_reply, to_court
 from service.schemas import FrameName, ModelName, Shot, ShotBatch
 from service.together import Reply, Together, one_by_one
@@ -39,7 +39,7 @@ def add_to(app: Application) -> None:
         """The chance that a shot goes in. Only `x` and `y` are required."""
         return Together(predict_each, app.store.get(model, ShotModel), _in_court_frame(body, frame))
 
-    @app.lean_post("/predict/shot/batch", schemas.ShotBatchReply, "shots", quick=plain_shot_batch)
+    @app.lean_post("/predict/shot/batch", schemas.ShotBatchReply, "shots", quick=quick.shot_batch)
     def predict_shots(
         body: ShotBatch, model: ModelName = "shot", frame: FrameName = "court"
     ) -> Reply:

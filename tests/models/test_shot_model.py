@@ -130,3 +130,13 @@ def test_contributions_add_up_and_absent_fields_have_none(shot_model, kept):
     location, *others = shot_model.contributions(scores.shots)[0]
     assert shot_model.bias + location + sum(others) == pytest.approx(logit(scores.make[0]))
     assert [part != 0 for part in others] == [field in kept for field in OPTIONAL_FIELDS]
+
+
+def test_each_of_many_unknown_players_gets_the_note_that_it_gets_alone(shot_model):
+    players = [f"Rookie {number}" for number in range(5000)]
+    players += ["Steph Curry", "Stephen Curry", 7, "Lebron Jame", "Steph Curry"]
+    asked = shots([25] * len(players), 20)._replace(player=players)
+    notes = shot_model.notes(asked, shot_model.predict(asked))
+    assert "Nearest names: LeBron James" in notes[-2][0]
+    assert "Nearest" not in notes[-3][0]
+    assert notes[-6:] == [answer(shot_model, 25, 20, player=player)[1] for player in players[-6:]]

@@ -1,0 +1,115 @@
+"""Reading valid batches with msgspec, which is several times faster at it than pydantic.
+
+Its types are made from the request schemas. It knows only the shot types and positions that
+pydantic has approved, and so builds no string for them. Any other body raises a ValueError, and is
+left to pydantic to approve or explain.
+"""
+
+from functools import cache, lru_cache, reduce
+from operator import or_
+from typing import Any, Literal
+
+import msgspec
+import numpy as np
+from msgspec.json import Decoder
+from msgspec.structs import asdict
+from pydantic import TypeAdapter
+
+from models.shot.features import Shots
+from models.shot.roster import Name
+from service.columns import REVIEW_COLUMNS, SHOT_COLUMNS, as_shots
+from service.tensors import CheckedTensors, InferenceRequest, Tensor
+from service.vocabulary import POSITIONS, SHOT_TYPES
+
+# The Python objects for so many shots fit the processor's cache. More are read a part at a time.
+_PART_SHOTS, _PART_BYTES = 1000, 2**18
+Spellings = frozenset[str]
+
+
+def shot_batch(body: bytes) -> Shots:
+    if len(body) <= _PART_BYTES:
+        return _whole_batch(body)
+    rows, numbers = _UNREAD_ROWS.decode(body).shots, []
+    names: tuple[list[Name], ...] = ([], [], [])
+    one_of_each: dict[Name, Name] = {}
+    for start in range(0, len(rows), _PART_SHOTS):
+        part = _whole_batch(b'{"shots":[%b]}' % b",".join(rows[start : start + _PART_SHOTS]))
+        numbers.append([part.x, part.y, part.period, part.seconds_left])
+        players = map(one_of_each.setdefault, part.player, part.player)
+        for kept, column in zip(names, (part.shot_type, part.position, players), strict=True):
+            kept += column
+    x, y, period, seconds_left = np.hstack(numbers)
+    return Shots(x, y, names[0], names[1], names[2], period, seconds_left)
+
+
+def _whole_batch(body: bytes) -> Shots:
+    rows = _batch_decoder(SHOT_TYPES.approved, POSITIONS.approved).decode(body).shots
+    # Spelled out, because Python reads a named attribute faster than `attrgetter` does.
+    return as_shots(
+        {
+            "x": [row.x for row in rows],
+            "y": [row.y for row in rows],
+            "shot_type": [row.shot_type for row in rows],
+            "position": [row.position for row in rows],
+            "player": [row.player for row in rows],
+            "period": [row.period for row in rows],
+            "seconds_left": [row.seconds_left for row in rows],
+        }
+    )
+
+
+def inference_request(body: bytes) -> InferenceRequest:
+    read = _inference_decoder(SHOT_TYPES.approved, POSITIONS.approved).decode(body)
+    inputs = [asdict(tensor) | {"name": tensor.__struct_config__.tag} for tensor in read.inputs]
+    request = _envelope().validate_python(asdict(read) | {"inputs": inputs})
+    request["inputs"] = CheckedTensors(request["inputs"])
+    return request
+
+
+@cache
+def _envelope() -> TypeAdapter[InferenceRequest]:
+    return TypeAdapter(InferenceRequest)
+
+
+@lru_cache(maxsize=1)
+def _batch_decoder(shot_types: Spellings, positions: Spellings) -> Decoder[Any]:
+    fields = [
+        (field, value, msgspec.NODEFAULT if SHOT_COLUMNS[field].is_required else None)
+        for field, value in _shot_fields(shot_types, positions).items()
+    ]
+    return Decoder(_struct([("shots", _list_of(_struct(fields, gc=False)))]))
+
+
+@lru_cache(maxsize=1)
+def _inference_decoder(shot_types: Spellings, positions: Spellings) -> Decoder[Any]:
+    values = {name: column.value for name, column in REVIEW_COLUMNS.items()}
+    values |= _shot_fields(shot_types | {""}, positions | {""})
+    tensors = (
+        _struct(_typed_field(Tensor, "data", _list_of(value)), tag_field="name", tag=name)
+        for name, value in values.items()
+    )
+    return Decoder(
+        _struct(_typed_field(InferenceRequest, "inputs", _list_of(reduce(or_, tensors))))
+    )
+
+
+def _shot_fields(shot_types: Spellings, positions: Spellings) -> dict[str, Any]:
+    values = {field: column.value for field, column in SHOT_COLUMNS.items()}
+    return values | {"shot_type": Literal[None, *shot_types], "position": Literal[None, *positions]}
+
+
+def _typed_field(schema: type, name: str, value: Any) -> list[Any]:
+    """`schema`'s fields, of which msgspec checks one. The rest pass through it to pydantic."""
+    others = (field for field in schema.__annotations__ if field not in (name, "name"))
+    return [(name, value), *((field, Any, None) for field in others)]
+
+
+def _list_of(value: Any) -> Any:
+    return list[value]
+
+
+def _struct(fields: list[Any], **options: Any) -> Any:
+    return msgspec.defstruct("Object", fields, forbid_unknown_fields=True, **options)
+
+
+_UNREAD_ROWS = Decoder(_struct([("shots", list[msgspec.Raw])]))
