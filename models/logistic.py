@@ -2,10 +2,9 @@ import math
 
 import numpy as np
 
-from models.arrays import Floats
+from models.arrays import Floats, constant
 
-# As arrays, which NumPy takes faster than Python numbers.
-_ONE, _LARGEST_EXPONENT = np.array(1.0), np.array(700.0)
+_ONE, _LARGEST_EXPONENT = constant(1), constant(700)
 
 
 def sigmoid(log_odds: Floats) -> Floats:

@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from models.arrays import constant
 from models.logistic import sigmoid
 from models.review.model import ReviewModel, ReviewScores
 from models.shot import court
@@ -16,6 +17,7 @@ from service.together import Reply
 
 _SHOT_LABELS = np.array(ShotModel.labels, dtype=object)
 _BOTH_WAYS = np.array([[1.0], [-1.0]])
+_HALF, _ONE, _HUNDRED = constant(0.5), constant(1), constant(100)
 _ZONES = np.array(court.ZONES, dtype=object)
 
 
@@ -26,11 +28,11 @@ def shot_reply(
     metrics.count_predictions(model.name, make)
     points = place.points
     return {
-        "label": _SHOT_LABELS.take(make < 0.5).tolist(),
-        "probabilities": {"make": make, "miss": 1.0 - make},
+        "label": _SHOT_LABELS.take(make < _HALF).tolist(),
+        "probabilities": {"make": make, "miss": _ONE - make},
         "points": points,
         "expected_points": points * make,
-        "distance": np.rint(place.distance * 100.0) / 100.0,
+        "distance": np.rint(place.distance * _HUNDRED) / _HUNDRED,
         "zone": _ZONES.take(place.zone).tolist(),
         "notes": model.notes(shots, scores) if with_notes else None,
         "model": model.id,

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from models.arrays import Flags, Floats, Ints
+from models.arrays import Flags, Floats, Ints, constant
 
 WIDTH, LENGTH, SLACK = 50, 94, 5
 HOOP_X, HOOP_Y = 25, 5.25
@@ -99,10 +99,11 @@ _ZONE_OF = np.array(
     ]
 )
 _POINTS = np.array([3 if zone.endswith(("3", "backcourt")) else 2 for zone in ZONES])
+_HOOP_X, _HOOP_Y = constant(HOOP_X), constant(HOOP_Y)
 
 
 def geometry(x: Floats, y: Floats) -> Geometry:
-    across, along = x - float(HOOP_X), y - HOOP_Y
+    across, along = x - _HOOP_X, y - _HOOP_Y
     sideways = np.abs(across)
     distance = np.sqrt(across * across + along * along)
     is_past = np.array([distance, distance, sideways, sideways, y, y, y, x]) >= _LINE_PLACES

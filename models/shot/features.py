@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from models.arrays import Flags, Floats, Ints, as_ints
+from models.arrays import Flags, Floats, Ints, as_ints, constant
 from models.shot.court import Geometry, geometry
 from models.shot.names import FAMILIES
 from models.shot.roster import Name, Roster
@@ -24,7 +24,8 @@ CATEGORIES = (*OPTIONAL_FIELDS[:4], "ring")
 MEASURES = ("distance", "angle", "seconds_left")
 _NOT_GIVEN = np.array([0, 0, 0, 0, NO_CLOCK], dtype=np.float64)[:, None]
 # Knots lie on multiples of this, so the knot below a measure comes from a table, not a search.
-_STEPS_PER_UNIT = 10.0
+_STEPS_PER_UNIT = constant(10)
+_NO_PERIOD, _NO_CLOCK = constant(0), constant(NO_CLOCK)
 
 
 class Shots(NamedTuple):
@@ -132,11 +133,11 @@ class ShotFeaturizer:
         entries[0] = as_ints(roster.type_spellings.look_up(shots.shot_type))
         entries[1] = as_ints(roster.position_spellings.look_up(shots.position))
         entries[2] = as_ints(roster.player_spellings.look_up(shots.player))
-        entries[3] = self._period_entries.take(np.fmax(shots.period, 0.0).astype(np.int64))
+        entries[3] = self._period_entries.take(np.fmax(shots.period, _NO_PERIOD).astype(np.int64))
         codes = entries >> 1
         changed, fields = codes + codes != entries, codes.astype(np.float64)
         if self.settings.has_clock:
-            fields[4] = np.fmax(shots.seconds_left, float(NO_CLOCK))
+            np.fmax(shots.seconds_left, _NO_CLOCK, out=fields[4])
         else:
             fields[4], changed[4] = NO_CLOCK, shots.seconds_left >= 0
 
@@ -159,7 +160,8 @@ class ShotFeaturizer:
         codes = np.empty((self._strides.shape[1], len(place.distance)))
         codes[:4] = fields[:4]
         codes[4] = self._ring.take(span[0])
-        codes[5:-1], knot_at, gap = self._spans.take(span, axis=1)
+        spans = self._spans.take(span, axis=1)
+        codes[5:-1], knot_at, gap = spans[0], spans[1], spans[2]
         codes[-1] = 1
         share = np.zeros((len(MEASURES) + 1, len(place.distance)))
         np.divide(measured - knot_at, gap, out=share[:-1])
