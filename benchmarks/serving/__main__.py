@@ -42,10 +42,7 @@ def main() -> None:
     given = inputs.prepare(Path(sys.argv[1]) if sys.argv[1:] else None)
     os.sched_setaffinity(0, {contest.CLIENT_CORE})
     works = [*dict.fromkeys(work for _, work, _, _ in LINES), *EXPLAINED.values()]
-    results = []
-    for server in SERVERS:
-        print(f"Measuring {server.name}", file=sys.stderr)
-        results.append(contest.measure(server, works, given))
+    results = contest.measure(SERVERS, works, given)
 
     rows = [["Work", *(server.name for server in SERVERS), "Ratio", "Target"]]
     for title, work, figure, target in LINES:

@@ -1,10 +1,12 @@
-"""Measuring one server, pinned to one core, with wrk on the other."""
+"""Measuring the servers, pinned to one core, with wrk on the other."""
 
 import json
 import os
 import subprocess
+import sys
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
@@ -17,7 +19,7 @@ from benchmarks.serving.inputs import TRAINING, Inputs, as_json, as_tensors, cha
 
 SERVER_CORE, CLIENT_CORE = sorted(os.sched_getaffinity(0))[:2]
 _PEERS = Path(__file__).parent / "peers"
-_SECONDS, _RUNS, _STARTS = 2, 3, 5
+_ROUNDS, _STARTS = 11, 5
 _LEAST_AUC = {"review": 0.75, "shot": 0.6}
 
 Encode = Callable[[str, list[Any]], tuple[str, bytes]]
@@ -46,50 +48,71 @@ def _encode(server: Server, work: Work) -> Encode | None:
     return forms[form] if form in server.forms else None
 
 
-def _launcher(server: Server, port: int) -> Callable[[], Any]:
+def _launcher(server: Server) -> Callable[[int], Any]:
+    """What starts the server on a port. A peer's models are fitted first."""
     pinned = ["taskset", "-c", SERVER_CORE]
     if server.peer is None:
-        return lambda: processes.running([*pinned, HITORMISS, "serve", "--port", port])
+        return lambda port: processes.running([*pinned, HITORMISS, "serve", "--port", port])
     python, folder = processes.environment(server.peer), WORK / server.peer
-    env = {"PYTHONPATH": str(_PEERS), "PEER": server.peer, "PORT": str(port)}
+    env = {"PYTHONPATH": str(_PEERS), "PEER": server.peer}
     env |= {"ORT_DISABLE_TELEMETRY": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
     subprocess.run([python, "-m", "fit", TRAINING], cwd=folder, env=os.environ | env, check=True)
-    uvicorn = [
-        "uvicorn",
-        "fastapi_app:app",
-        "--host=127.0.0.1",
-        f"--port={port}",
-        "--no-access-log",
-    ]
-    uvicorn += ["--no-proxy-headers", "--no-server-header"]
+    uvicorn = ["uvicorn", "fastapi_app:app", "--host=127.0.0.1", "--no-access-log"]
+    uvicorn += ["--no-proxy-headers", "--no-server-header", "--port"]
     module = ["mlserver_app"] if server.peer == "mlserver" else uvicorn
-    return lambda: processes.running([*pinned, python, "-m", *module], env, folder)
+    return lambda port: processes.running([*pinned, python, "-m", *module, port], env, folder)
 
 
-def measure(server: Server, works: list[Work], inputs: dict[str, Inputs]) -> dict[Any, Any]:
-    """wrk's figures for each work that the server can do, and its "start" and "memory"."""
-    port = processes.free_port()
-    launch = _launcher(server, port)
-    first = (as_json if server.forms[0] == "json" else as_tensors)("review", ["A fine film."])
-    starts = []
-    for _ in range(_STARTS):
-        began = time.perf_counter()
-        with launch():
-            processes.wait_until_answered(port, *first)
-            starts.append(time.perf_counter() - began)
-    with launch() as process:
-        processes.wait_until_answered(port, *first)
-        results: dict[Any, Any] = {"start": median(starts), "memory": processes.mebibytes(process)}
+def measure(
+    servers: list[Server], works: list[Work], inputs: dict[str, Inputs]
+) -> list[dict[Any, Any]]:
+    """For each server: wrk's figures for each work that it can do, its "start" and its "memory".
+
+    The servers take turns, a second at a time, so that a slow spell of the machine falls on all.
+    """
+    ports: dict[Server, int] = {}
+    results: dict[Server, dict[Any, Any]] = {server: {} for server in servers}
+    starts: dict[Server, list[float]] = {server: [] for server in servers}
+    with ExitStack() as running:
+        launchers = {server: _launcher(server) for server in servers}
+        for _ in range(_STARTS):
+            running.close()
+            for server, launch in launchers.items():
+                port, began = processes.free_port(), time.perf_counter()
+                process = running.enter_context(launch(port))
+                first = _encode(server, Work("review", 1, 1))("review", ["A fine film."])
+                processes.wait_until_answered(port, *first)
+                starts[server].append(time.perf_counter() - began)
+                ports[server] = port
+                results[server]["memory"] = processes.mebibytes(process)
         for work in works:
-            if encode := _encode(server, work):
-                items = inputs[work.task].items
-                requests = [
-                    encode(work.task, items[at : at + work.items])
-                    for at in range(0, len(items), work.items)
-                ]
-                _check_answers(server, work, port, requests, inputs[work.task].outcomes)
-                results[work] = _wrk(port, requests, work.connections)
-    return results
+            print(f"Measuring {work}", file=sys.stderr)
+            for server, figures in _race(ports, work, inputs[work.task]).items():
+                results[server][work] = figures
+    return [results[server] | {"start": median(starts[server])} for server in servers]
+
+
+def _race(ports: dict[Server, int], work: Work, given: Inputs) -> dict[Server, dict[str, float]]:
+    """The median of each figure, for each server that can do the work."""
+    commands = {}
+    for server, port in ports.items():
+        if encode := _encode(server, work):
+            requests = [
+                encode(work.task, given.items[at : at + work.items])
+                for at in range(0, len(given.items), work.items)
+            ]
+            _check_answers(server, work, port, requests, given.outcomes)
+            bodies = WORK / f"{server.peer or 'hitormiss'}.jsonl"
+            bodies.write_bytes(b"\n".join(body for _, body in requests))
+            commands[server] = (f"http://127.0.0.1:{port}{requests[0][0]}", bodies)
+    rounds = [
+        {server: _wrk(url, bodies, work.connections) for server, (url, bodies) in commands.items()}
+        for _ in range(_ROUNDS)
+    ]
+    return {
+        server: {figure: median(run[server][figure] for run in rounds) for figure in figures}
+        for server, figures in rounds[0].items()
+    }
 
 
 def _check_answers(
@@ -103,22 +126,10 @@ def _check_answers(
         raise SystemExit(f"{server.name} gives wrong answers for {work}.")
 
 
-def _wrk(port: int, requests: list[tuple[str, bytes]], connections: int) -> dict[str, float]:
-    """The median, over a few runs, of each figure."""
-    bodies = WORK / "bodies.jsonl"
-    bodies.write_bytes(b"\n".join(body for _, body in requests))
-    command = [
-        "taskset",
-        "-c",
-        str(CLIENT_CORE),
-        "wrk",
-        "-t1",
-        f"-c{connections}",
-        f"-d{_SECONDS}s",
-    ]
-    command += ["-s", str(Path(__file__).with_name("rotate.lua"))]
-    command += [f"http://127.0.0.1:{port}{requests[0][0]}", "--", str(bodies)]
-    runs = [json.loads(subprocess.check_output(command).splitlines()[-1]) for _ in range(_RUNS)]
-    if any(run["errors"] for run in runs):
-        raise SystemExit(f"Requests to {requests[0][0]} failed: {runs}")
-    return {figure: median(run[figure] for run in runs) for figure in runs[0]}
+def _wrk(url: str, bodies: Path, connections: int) -> dict[str, float]:
+    command = ["taskset", "-c", str(CLIENT_CORE), "wrk", "-t1", f"-c{connections}", "-d1s"]
+    command += ["-s", str(Path(__file__).with_name("rotate.lua")), url, "--", str(bodies)]
+    figures = json.loads(subprocess.check_output(command).splitlines()[-1])
+    if figures["errors"]:
+        raise SystemExit(f"Requests to {url} failed: {figures}")
+    return figures

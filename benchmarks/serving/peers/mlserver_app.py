@@ -1,7 +1,7 @@
 """MLServer in one process, with metrics and logs off, reading tensors without its codecs."""
 
 import asyncio
-import os
+import sys
 
 import joblib
 import sklearn
@@ -26,7 +26,7 @@ class Peer(MLModel):
 
 
 async def main() -> None:
-    port = int(os.environ["PORT"])
+    port = int(sys.argv[1])
     settings = Settings(
         host="127.0.0.1",
         http_port=port,
