@@ -21,6 +21,7 @@ from service.gate import OPEN_PATHS, Gate
 from service.lean import LeanRoute, Workshop
 from service.limits import Limits
 from service.metrics import Metrics
+from service.quick import Batch
 from service.settings import Settings
 from service.store import ModelStore
 
@@ -76,7 +77,7 @@ class Application(FastAPI):
         reply: Any,
         tag: str,
         *,
-        quick: Callable[[bytes], object] | None = None,
+        quick: Callable[[bytes], Batch] | None = None,
         always_threaded: bool = False,
     ) -> Callable[[Endpoint], Endpoint]:
         """Like `post`, for an endpoint whose first parameter is `body`. See service.lean."""

@@ -14,9 +14,14 @@ class Lane:
         self._thread = ThreadPoolExecutor(1, name)
         self._turn = asyncio.Lock()
 
-    async def run(self, job: Callable[[], bytes]) -> bytes:
+    async def run(
+        self, job: Callable[[], bytes], shortcut: Callable[[], bytes | None] = lambda: None
+    ) -> bytes:
+        """`shortcut` is tried first, on the event loop. It gives None if the job may take long."""
         async with self._turn:
             await asyncio.sleep(0)  # Between any two jobs, the loop serves what else has arrived.
+            if result := shortcut():
+                return result
             running = self._thread.submit(job)
             try:
                 # Trading the GIL with the loop would make a short job half as long again.

@@ -7,7 +7,6 @@ the reply, a dict or a `Together`, is serialised as it is.
 
 import inspect
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import cached_property, partial
 from typing import Any
 from urllib.parse import parse_qsl
@@ -21,11 +20,14 @@ from starlette.types import Receive, Scope, Send
 from service.errors import invalid
 from service.lanes import Lane
 from service.limits import SMALL_BODY, Limits
+from service.quick import Batch
 from service.settings import MIB
 from service.together import Gatherer, Reply, Together
 
 _dumps = partial(orjson.dumps, option=orjson.OPT_SERIALIZE_NUMPY)
 _MODEST_BODY, _SAFE_TO_PARSE = MIB, 2 * MIB
+# A batch within both limits usually takes a millisecond or two, so a thread would only slow it.
+_LIGHT_BODY, _LIGHT_ITEMS = MIB // 4, 2000
 _JSON = (b"content-type", b"application/json")
 
 
@@ -42,7 +44,7 @@ class Workshop:
 
 class LeanRoute(APIRoute):
     # A faster reader of valid bodies. What it raises a ValueError for is validated as usual.
-    quick: Callable[[bytes], object] | None = None
+    quick: Callable[[bytes], Batch] | None = None
     # For an endpoint whose cost does not follow the size of the body.
     always_threaded = False
 
@@ -59,39 +61,51 @@ class LeanRoute(APIRoute):
             await limits.read_body(scope, receive, parts)
             size = sum(map(len, parts))
             if size <= SMALL_BODY and not self.always_threaded:
-                answer = self._call(scope, parts, limits)
+                answer = self._call(scope, self._validated(parts, limits))
                 if isinstance(answer, Together):
                     answer = await workshop.gatherer.answer(answer)
                 reply = _dumps(answer)
             else:
                 lane = workshop.modest_lane if size <= _MODEST_BODY else workshop.large_lane
-                reply = await lane.run(partial(self._answer_alone, scope, parts, limits))
+                reply = await lane.run(
+                    lambda: self._answer_alone(scope, self._validated(parts, limits)),
+                    lambda: self._answer_if_light(scope, parts) if size <= _LIGHT_BODY else None,
+                )
         finally:
             limits.release(parts)
         headers = [_JSON, (b"content-length", b"%d" % len(reply))]
         await send({"type": "http.response.start", "status": 200, "headers": headers})
         await send({"type": "http.response.body", "body": reply})
 
-    def _answer_alone(self, scope: Scope, parts: list[bytes], limits: Limits) -> bytes:
-        answer = self._call(scope, parts, limits)
+    def _answer_if_light(self, scope: Scope, parts: list[bytes]) -> bytes | None:
+        batch = self._read_quickly(_joined(parts))
+        if batch and batch.items <= _LIGHT_ITEMS:
+            return self._answer_alone(scope, batch.body)
+        return None
+
+    def _answer_alone(self, scope: Scope, body: Any) -> bytes:
+        answer = self._call(scope, body)
         return _dumps(answer.alone() if isinstance(answer, Together) else answer)
 
-    def _call(self, scope: Scope, parts: list[bytes], limits: Limits) -> Reply | Together:
+    def _call(self, scope: Scope, body: Any) -> Reply | Together:
         arguments = self._query(scope["query_string"]) if scope["query_string"] else {}
-        # Windows tools start UTF-8 with a byte order mark, which RFC 8259 lets a parser ignore.
-        raw = b"".join(parts).removeprefix(b"\xef\xbb\xbf")
-        body = self._validated(raw, limits)
         answer: Reply | Together = self.endpoint(body, **scope.get("path_params", {}), **arguments)
         return answer
 
-    def _validated(self, raw: bytes, limits: Limits) -> Any:
+    def _read_quickly(self, raw: bytes) -> Batch | None:
+        try:
+            return self.quick(raw) if self.quick else None
+        except (ValueError, RecursionError):
+            return None
+
+    def _validated(self, parts: list[bytes], limits: Limits) -> Any:
+        raw = _joined(parts)
         # A smaller body needs this check only to explain why it is invalid.
         is_large = len(raw) > _SAFE_TO_PARSE
         if is_large:
             limits.check_structure(raw)
-        if self.quick:
-            with suppress(ValueError, RecursionError):
-                return self.quick(raw)
+        if batch := self._read_quickly(raw):
+            return batch.body
         try:
             return self._body.validator.validate_json(raw)
         except ValidationError as error:
@@ -119,6 +133,11 @@ class LeanRoute(APIRoute):
     @cached_property
     def _field_names(self) -> list[str]:
         return list(dict.fromkeys(_properties(self._body.json_schema())))
+
+
+def _joined(parts: list[bytes]) -> bytes:
+    # Windows tools start UTF-8 with a byte order mark, which RFC 8259 lets a parser ignore.
+    return b"".join(parts).removeprefix(b"\xef\xbb\xbf")
 
 
 def _properties(schema: dict[str, Any]) -> Iterator[str]:

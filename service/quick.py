@@ -7,7 +7,7 @@ left to pydantic to approve or explain.
 
 from functools import cache, lru_cache, reduce
 from operator import or_
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import msgspec
 import numpy as np
@@ -18,17 +18,27 @@ from pydantic import TypeAdapter
 from models.shot.features import Shots
 from models.shot.roster import Name
 from service.columns import REVIEW_COLUMNS, SHOT_COLUMNS, as_shots
+from service.schemas import LONG_NAMES
 from service.tensors import CheckedTensors, InferenceRequest, Tensor
 from service.vocabulary import POSITIONS, SHOT_TYPES
 
 # The Python objects for so many shots fit the processor's cache. More are read a part at a time.
 _PART_SHOTS, _PART_BYTES = 1000, 2**18
+_FIRST_SHOT_BYTES = 500
 Spellings = frozenset[str]
 
 
-def shot_batch(body: bytes) -> Shots:
-    if len(body) <= _PART_BYTES:
-        return _whole_batch(body)
+class Batch(NamedTuple):
+    body: Shots | InferenceRequest
+    items: int
+
+
+def shot_batch(body: bytes) -> Batch:
+    shots = _whole_batch(body) if len(body) <= _PART_BYTES else _batch_in_parts(body)
+    return Batch(shots, len(shots.x))
+
+
+def _batch_in_parts(body: bytes) -> Shots:
     rows, numbers = _UNREAD_ROWS.decode(body).shots, []
     names: tuple[list[Name], ...] = ([], [], [])
     one_of_each: dict[Name, Name] = {}
@@ -43,7 +53,9 @@ def shot_batch(body: bytes) -> Shots:
 
 
 def _whole_batch(body: bytes) -> Shots:
-    rows = _batch_decoder(SHOT_TYPES.approved, POSITIONS.approved).decode(body).shots
+    has_long_names = LONG_NAMES["x"].encode() in body[:_FIRST_SHOT_BYTES]
+    decoder = _batch_decoder(SHOT_TYPES.approved, POSITIONS.approved, has_long_names)
+    rows = decoder.decode(body).shots
     # Spelled out, because Python reads a named attribute faster than `attrgetter` does.
     return as_shots(
         {
@@ -58,12 +70,12 @@ def _whole_batch(body: bytes) -> Shots:
     )
 
 
-def inference_request(body: bytes) -> InferenceRequest:
+def inference_request(body: bytes) -> Batch:
     read = _inference_decoder(SHOT_TYPES.approved, POSITIONS.approved).decode(body)
     inputs = [asdict(tensor) | {"name": tensor.__struct_config__.tag} for tensor in read.inputs]
     request = _envelope().validate_python(asdict(read) | {"inputs": inputs})
     request["inputs"] = CheckedTensors(request["inputs"])
-    return request
+    return Batch(request, max((len(tensor.data) for tensor in read.inputs), default=0))
 
 
 @cache
@@ -71,13 +83,16 @@ def _envelope() -> TypeAdapter[InferenceRequest]:
     return TypeAdapter(InferenceRequest)
 
 
-@lru_cache(maxsize=1)
-def _batch_decoder(shot_types: Spellings, positions: Spellings) -> Decoder[Any]:
+@lru_cache(maxsize=2)
+def _batch_decoder(
+    shot_types: Spellings, positions: Spellings, has_long_names: bool
+) -> Decoder[Any]:
     fields = [
         (field, value, msgspec.NODEFAULT if SHOT_COLUMNS[field].is_required else None)
         for field, value in _shot_fields(shot_types, positions).items()
     ]
-    return Decoder(_struct([("shots", _list_of(_struct(fields, gc=False)))]))
+    row = _struct(fields, gc=False, rename=LONG_NAMES if has_long_names else None)
+    return Decoder(_struct([("shots", _list_of(row))]))
 
 
 @lru_cache(maxsize=1)

@@ -67,8 +67,10 @@ def off_court(x: float, y: float, frame: str, location: Callable[[str], Location
 
 def to_court(shots: Shots, frame: str, location: Callable[[int, str], Location]) -> Shots:
     """A batch in the court frame, or the refusal of its first shot that is off the court."""
-    with np.errstate(over="ignore"):
-        x, y = court.FRAMES[frame].to_court(shots.x, shots.y)
+    x, y = shots.x, shots.y
+    if frame != "court":
+        with np.errstate(over="ignore"):
+            x, y = court.FRAMES[frame].to_court(x, y)
     (outside,) = np.nonzero(np.logical_not(court.on_court(x, y)))
     if outside.size:
         at = int(outside[0])

@@ -31,9 +31,12 @@ def _known_frame(name: str) -> str:
     return name
 
 
+LONG_NAMES = {"x": "x_Coordinate", "y": "y_Coordinate"}
+
+
 def _coordinate(name: str, description: str) -> Any:
-    aliases = AliasChoices(name, f"{name}_Coordinate")
-    return Field(validation_alias=aliases, description=f"{description} Or `{name}_Coordinate`.")
+    aliases = AliasChoices(name, LONG_NAMES[name])
+    return Field(validation_alias=aliases, description=f"{description} Or `{LONG_NAMES[name]}`.")
 
 
 def _optional(description: str) -> Any:

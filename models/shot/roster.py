@@ -15,6 +15,7 @@ from models.shot.names import FAMILIES, family_of, name_key, nearest_to_each, po
 Name = str | int | None
 Meaning = TypeVar("Meaning")
 _REMEMBERED_SPELLINGS = 4096
+_COMPARED_CHARACTERS = 32  # Longer than real names, and longer ones are slow to compare.
 
 
 class _Spellings(Generic[Meaning]):
@@ -99,7 +100,7 @@ class Roster:
         return f"The model does not know this action; used its family, {self.shot_types[code - 1]}."
 
     def _note_on_each(self, names: list[Name]) -> list[str]:
-        keys = [name_key(str(name)) for name in names]
+        keys = [name_key(str(name))[:_COMPARED_CHARACTERS] for name in names]
         # A player may match twice, by full name and by surname.
         matches = nearest_to_each(keys, list(self._suggestions), 6)
         notes = []

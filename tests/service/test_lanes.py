@@ -1,7 +1,9 @@
 import asyncio
+import threading
 
 import pytest
 
+from models.shot.model import ShotModel
 from service.lanes import Lane
 
 
@@ -35,3 +37,26 @@ def test_a_failed_job_raises_and_frees_the_lane(failure):
         assert await lane.run(lambda: b"done") == b"done"
 
     asyncio.run(scenario())
+
+
+@pytest.mark.parametrize(
+    ("shot", "count", "is_on_a_thread"),
+    [
+        ({"x": 1, "y": 2}, 2000, False),
+        ({"x": 1, "y": 2}, 2001, True),
+        ({"x": 1, "y": 2, "player": "\u00e9" * 100}, 2000, True),
+        ({"x": 1, "y": 2, "shot_type": "a dunk, as never spelled before"}, 2000, True),
+    ],
+)
+def test_only_a_light_batch_runs_on_the_event_loop(
+    client, monkeypatch, shot, count, is_on_a_thread
+):
+    threads, predict = [], ShotModel.predict
+
+    def noting_the_thread(self, shots):
+        threads.append(threading.current_thread().name)
+        return predict(self, shots)
+
+    monkeypatch.setattr(ShotModel, "predict", noting_the_thread)
+    assert client.post("/predict/shot/batch", json={"shots": [shot] * count}).is_success
+    assert [name.startswith("modest") for name in threads] == [is_on_a_thread]

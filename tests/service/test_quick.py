@@ -1,6 +1,7 @@
 """The quick readers may refuse any body, but must never read one otherwise than pydantic does."""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -58,12 +59,12 @@ FORMS = pytest.mark.parametrize(
         (
             as_objects,
             lambda body: as_shots(of_shots(BATCH.validate_json(body)["shots"])),
-            quick.shot_batch,
+            lambda body: quick.shot_batch(body).body,
         ),
         (
             as_tensors,
             lambda body: of_tensors(INFERENCE.validate_json(body)),
-            lambda body: of_tensors(quick.inference_request(body)),
+            lambda body: of_tensors(quick.inference_request(body).body),
         ),
     ],
     ids=["objects", "tensors"],
@@ -91,11 +92,12 @@ def test_odd_values_are_refused_or_read_alike(write, read_usually, read_quickly,
             np.testing.assert_equal(read_quickly(body), expected)
 
 
-def test_a_batch_read_in_parts_is_read_alike():
+@pytest.mark.parametrize("suffix", ["", "_Coordinate"])
+def test_a_batch_read_in_parts_is_read_alike(suffix):
     shots = [SHOT | {"x": row / 100, "player": f"Player {row % 7}"} for row in range(3500)]
-    body = as_objects(shots).encode()
+    body = re.sub('"([xy])"', rf'"\1{suffix}"', as_objects(shots)).encode()
     expected = as_shots(of_shots(BATCH.validate_json(body)["shots"]))
-    np.testing.assert_equal(quick.shot_batch(body), expected)
+    np.testing.assert_equal(quick.shot_batch(body), (expected, 3500))
 
 
 def test_a_vocabulary_stays_small_and_approves_no_mistake():
