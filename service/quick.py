@@ -10,20 +10,16 @@ from operator import or_
 from typing import Any, Literal, NamedTuple
 
 import msgspec
-import numpy as np
 from msgspec.json import Decoder
 from msgspec.structs import asdict
 from pydantic import TypeAdapter
 
 from models.shot.features import Shots
-from models.shot.roster import Name
 from service.columns import REVIEW_COLUMNS, SHOT_COLUMNS, as_shots
 from service.schemas import LONG_NAMES
 from service.tensors import CheckedTensors, InferenceRequest, Tensor
 from service.vocabulary import POSITIONS, SHOT_TYPES
 
-# The Python objects for so many shots fit the processor's cache. More are read a part at a time.
-_PART_SHOTS, _PART_BYTES = 1000, 2**18
 _FIRST_SHOT_BYTES = 500
 Spellings = frozenset[str]
 
@@ -34,40 +30,20 @@ class Batch(NamedTuple):
 
 
 def shot_batch(body: bytes) -> Batch:
-    shots = _whole_batch(body) if len(body) <= _PART_BYTES else _batch_in_parts(body)
-    return Batch(shots, len(shots.x))
-
-
-def _batch_in_parts(body: bytes) -> Shots:
-    rows, numbers = _UNREAD_ROWS.decode(body).shots, []
-    names: tuple[list[Name], ...] = ([], [], [])
-    one_of_each: dict[Name, Name] = {}
-    for start in range(0, len(rows), _PART_SHOTS):
-        part = _whole_batch(b'{"shots":[%b]}' % b",".join(rows[start : start + _PART_SHOTS]))
-        numbers.append([part.x, part.y, part.period, part.seconds_left])
-        players = map(one_of_each.setdefault, part.player, part.player)
-        for kept, column in zip(names, (part.shot_type, part.position, players), strict=True):
-            kept += column
-    x, y, period, seconds_left = np.hstack(numbers)
-    return Shots(x, y, names[0], names[1], names[2], period, seconds_left)
-
-
-def _whole_batch(body: bytes) -> Shots:
     has_long_names = LONG_NAMES["x"].encode() in body[:_FIRST_SHOT_BYTES]
     decoder = _batch_decoder(SHOT_TYPES.approved, POSITIONS.approved, has_long_names)
     rows = decoder.decode(body).shots
     # Spelled out, because Python reads a named attribute faster than `attrgetter` does.
-    return as_shots(
-        {
-            "x": [row.x for row in rows],
-            "y": [row.y for row in rows],
-            "shot_type": [row.shot_type for row in rows],
-            "position": [row.position for row in rows],
-            "player": [row.player for row in rows],
-            "period": [row.period for row in rows],
-            "seconds_left": [row.seconds_left for row in rows],
-        }
-    )
+    columns = {
+        "x": [row.x for row in rows],
+        "y": [row.y for row in rows],
+        "shot_type": [row.shot_type for row in rows],
+        "position": [row.position for row in rows],
+        "player": [row.player for row in rows],
+        "period": [row.period for row in rows],
+        "seconds_left": [row.seconds_left for row in rows],
+    }
+    return Batch(as_shots(columns), len(rows))
 
 
 def inference_request(body: bytes) -> Batch:
@@ -125,6 +101,3 @@ def _list_of(value: Any) -> Any:
 
 def _struct(fields: list[Any], **options: Any) -> Any:
     return msgspec.defstruct("Object", fields, forbid_unknown_fields=True, **options)
-
-
-_UNREAD_ROWS = Decoder(_struct([("shots", list[msgspec.Raw])]))

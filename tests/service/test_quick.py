@@ -92,12 +92,10 @@ def test_odd_values_are_refused_or_read_alike(write, read_usually, read_quickly,
             np.testing.assert_equal(read_quickly(body), expected)
 
 
-@pytest.mark.parametrize("suffix", ["", "_Coordinate"])
-def test_a_batch_read_in_parts_is_read_alike(suffix):
-    shots = [SHOT | {"x": row / 100, "player": f"Player {row % 7}"} for row in range(3500)]
-    body = re.sub('"([xy])"', rf'"\1{suffix}"', as_objects(shots)).encode()
+def test_the_long_names_of_the_coordinates_are_read_alike():
+    body = re.sub('"([xy])"', r'"\1_Coordinate"', as_objects([SHOT, SHOT | {"x": 3}])).encode()
     expected = as_shots(of_shots(BATCH.validate_json(body)["shots"]))
-    np.testing.assert_equal(quick.shot_batch(body), (expected, 3500))
+    np.testing.assert_equal(quick.shot_batch(body), (expected, 2))
 
 
 def test_a_vocabulary_stays_small_and_approves_no_mistake():
