@@ -6,12 +6,13 @@ left to pydantic to approve or explain.
 """
 
 from functools import cache, lru_cache, reduce
+from itertools import chain
 from operator import or_
 from typing import Any, Literal, NamedTuple
 
 import msgspec
 from msgspec.json import Decoder
-from msgspec.structs import asdict
+from msgspec.structs import asdict, astuple
 from pydantic import TypeAdapter
 
 from models.shot.features import Shots
@@ -33,16 +34,8 @@ def shot_batch(body: bytes) -> Batch:
     has_long_names = LONG_NAMES["x"].encode() in body[:_FIRST_SHOT_BYTES]
     decoder = _batch_decoder(SHOT_TYPES.approved, POSITIONS.approved, has_long_names)
     rows = decoder.decode(body).shots
-    # Spelled out, because Python reads a named attribute faster than `attrgetter` does.
-    columns = {
-        "x": [row.x for row in rows],
-        "y": [row.y for row in rows],
-        "shot_type": [row.shot_type for row in rows],
-        "position": [row.position for row in rows],
-        "player": [row.player for row in rows],
-        "period": [row.period for row in rows],
-        "seconds_left": [row.seconds_left for row in rows],
-    }
+    cells = list(chain.from_iterable(map(astuple, rows)))
+    columns = {field: cells[place :: len(SHOT_COLUMNS)] for place, field in enumerate(SHOT_COLUMNS)}
     return Batch(as_shots(columns), len(rows))
 
 
