@@ -37,7 +37,7 @@ class ShotModel(Model):
         self.featurizer = ShotFeaturizer.from_contents(file.contents["features"])
         self.fingerprints = file.contents["fingerprints"]
         self.bias = logit(weights["base_rate"])
-        self._intercept = constant(weights["intercept"])
+        self._intercept = constant(float(weights["intercept"]))
         self._heights = unpack(weights["values"]).astype(np.float32).reshape(self.featurizer.size)
         if not np.isfinite(self._intercept):
             raise ValueError("the intercept is not a finite number")

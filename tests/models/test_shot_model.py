@@ -7,6 +7,7 @@ from models.logistic import logit
 from models.shot import names
 from models.shot.court import FRAMES, ZONES, geometry
 from models.shot.features import OPTIONAL_FIELDS, Shots
+from models.shot.roster import Roster
 
 CURRY = {"position": "G", "player": "Stephen Curry", "period": 2, "seconds_left": 300}
 
@@ -140,3 +141,8 @@ def test_each_of_many_unknown_players_gets_the_note_that_it_gets_alone(shot_mode
     assert "Nearest names: LeBron James" in notes[-2][0]
     assert "Nearest" not in notes[-3][0]
     assert notes[-6:] == [answer(shot_model, 25, 20, player=player)[1] for player in players[-6:]]
+
+
+def test_a_model_without_players_suggests_none():
+    notes = Roster(["dunk"], [], []).unknown_player_notes.look_up(["Ann", "Bo"])
+    assert set(notes) == {"Unknown player; used the league average."}
