@@ -67,21 +67,22 @@ class LeanRoute(APIRoute):
                 reply = _dumps(answer)
             else:
                 lane = workshop.modest_lane if size <= _MODEST_BODY else workshop.large_lane
-                reply = await lane.run(
-                    lambda: self._answer_alone(scope, self._validated(parts, limits)),
-                    lambda: self._answer_if_light(scope, parts) if size <= _LIGHT_BODY else None,
-                )
+                async with lane.turn():
+                    reply = await self._answer_in_turn(scope, parts, limits, lane)
         finally:
             limits.release(parts)
         headers = [_JSON, (b"content-length", b"%d" % len(reply))]
         await send({"type": "http.response.start", "status": 200, "headers": headers})
         await send({"type": "http.response.body", "body": reply})
 
-    def _answer_if_light(self, scope: Scope, parts: list[bytes]) -> bytes | None:
-        batch = self._read_quickly(_joined(parts))
-        if batch and batch.items <= _LIGHT_ITEMS:
-            return self._answer_alone(scope, batch.body)
-        return None
+    async def _answer_in_turn(
+        self, scope: Scope, parts: list[bytes], limits: Limits, lane: Lane
+    ) -> bytes:
+        batch = self._read_quickly(_joined(parts)) if sum(map(len, parts)) <= _LIGHT_BODY else None
+        if batch is None:
+            return await lane.run(lambda: self._answer_alone(scope, self._validated(parts, limits)))
+        answer = partial(self._answer_alone, scope, batch.body)
+        return answer() if batch.items <= _LIGHT_ITEMS else await lane.run(answer)
 
     def _answer_alone(self, scope: Scope, body: Any) -> bytes:
         answer = self._call(scope, body)

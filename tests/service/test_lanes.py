@@ -7,6 +7,11 @@ from models.shot.model import ShotModel
 from service.lanes import Lane
 
 
+async def in_turn(lane, job):
+    async with lane.turn():
+        return await lane.run(job)
+
+
 def test_the_loop_gets_a_turn_between_jobs():
     events = []
 
@@ -17,7 +22,9 @@ def test_the_loop_gets_a_turn_between_jobs():
 
     async def scenario():
         lane, other = Lane("test"), asyncio.create_task(other_work())
-        await asyncio.gather(*(lane.run(lambda job=job: events.append(job)) for job in range(5)))
+        await asyncio.gather(
+            *(in_turn(lane, lambda job=job: events.append(job)) for job in range(5))
+        )
         other.cancel()
 
     asyncio.run(scenario())
@@ -33,8 +40,8 @@ def test_a_failed_job_raises_and_frees_the_lane(failure):
     async def scenario():
         lane = Lane("test")
         with pytest.raises(failure):
-            await lane.run(fail)
-        assert await lane.run(lambda: b"done") == b"done"
+            await in_turn(lane, fail)
+        assert await in_turn(lane, lambda: b"done") == b"done"
 
     asyncio.run(scenario())
 
