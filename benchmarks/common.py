@@ -4,9 +4,9 @@ from argparse import ArgumentParser
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from cli.printing import say
-from training.reading import dataset
-from training.reading.options import ReadOptions
+from hitormiss.cli.printing import say
+from hitormiss.training.reading import dataset
+from hitormiss.training.reading.options import ReadOptions
 
 CORPUS = "reviews/corpus"
 
@@ -17,7 +17,7 @@ def parser(description: str | None) -> ArgumentParser:
     return arguments
 
 
-def load(task: dataset.Task, path: Path) -> dataset.Dataset:
+def load(task: str, path: Path) -> dataset.Dataset:
     return dataset.load(task, [path], ReadOptions(), say)
 
 

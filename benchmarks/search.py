@@ -12,13 +12,13 @@ from sklearn.utils.extmath import safe_sparse_dot
 from threadpoolctl import threadpool_limits
 
 from benchmarks import common
-from cli.printing import say
-from models.arrays import Floats, Ints
-from models.review.tokens import MARKS, tokenize
-from models.search import Match, SearchIndex
-from training import index
-from training.reading.dataset import Dataset
-from training.splits import SEED
+from hitormiss.cli.printing import say
+from hitormiss.models.arrays import Floats, Ints
+from hitormiss.models.review.tokens import MARKS, tokenize
+from hitormiss.models.search import Match, SearchIndex
+from hitormiss.training import index
+from hitormiss.training.reading.dataset import Dataset
+from hitormiss.training.splits import SEED
 
 TOP = 10
 TOLERANCE = 1e-5  # Both sides add in single precision.

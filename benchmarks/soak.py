@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from benchmarks import processes, traffic
-from models import catalog, modelfile
+from hitormiss.models import catalog, modelfile
 
 _SWAPS, _CORRUPT_SWAP = 20, 9
 _MOST_GROWTH = 1.1

@@ -2,7 +2,7 @@ import math
 
 import numpy as np
 
-from models.arrays import Floats, constant
+from hitormiss.models.arrays import Floats, constant
 
 _ONE, _LARGEST_EXPONENT = constant(1), constant(700)
 

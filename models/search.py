@@ -11,9 +11,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from models.arrays import Ints, Keys, unpack, unpack_sorted
-from models.modelfile import Model, ModelFile
-from models.review.features import FIRST_WORD_ID, Featurizer
+from hitormiss.models.arrays import Ints, Keys, unpack, unpack_sorted
+from hitormiss.models.model import Model
+from hitormiss.models.modelfile import ModelFile
+from hitormiss.models.review.features import FIRST_WORD_ID, Featurizer
 
 Singles = NDArray[np.float32]
 

@@ -1,6 +1,6 @@
-from service.application import Application
-from service.routes import inference_protocol, pages, reviews, search, shots, status
-from service.settings import Settings
+from hitormiss.service.application import Application
+from hitormiss.service.routes import inference_protocol, pages, reviews, search, shots, status
+from hitormiss.service.settings import Settings
 
 
 def create_app(settings: Settings) -> Application:

@@ -15,15 +15,15 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp
 
-from service import schemas
-from service.errors import ApiError, as_api_error
-from service.gate import OPEN_PATHS, Gate
-from service.lean import LeanRoute, Workshop
-from service.limits import Limits
-from service.metrics import Metrics
-from service.quick import Batch
-from service.settings import Settings
-from service.store import ModelStore
+from hitormiss.service import schemas
+from hitormiss.service.errors import ApiError, as_api_error
+from hitormiss.service.gate import OPEN_PATHS, Gate
+from hitormiss.service.lean import LeanRoute, Workshop
+from hitormiss.service.limits import Limits
+from hitormiss.service.metrics import Metrics
+from hitormiss.service.quick import Batch
+from hitormiss.service.settings import Settings
+from hitormiss.service.store import ModelStore
 
 Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
 

@@ -6,9 +6,9 @@ from typing import Annotated, Any, get_args, get_type_hints
 
 from pydantic import ConfigDict, Field, TypeAdapter
 
-from models.arrays import as_floats
-from models.shot.features import Shots
-from service.schemas import Shot
+from hitormiss.models.arrays import as_floats
+from hitormiss.models.shot.features import Shots
+from hitormiss.service.schemas import Shot
 
 Columns = Mapping[str, Sequence[Any]]
 

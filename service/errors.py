@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from models.shot.names import nearest
+from hitormiss.models.spelling import nearest
 
 Location = Sequence[str | int]
 

@@ -11,10 +11,10 @@ from time import perf_counter
 from fastapi.routing import APIRoute
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from service import logs
-from service.errors import ApiError, as_api_error
-from service.metrics import Metrics
-from service.settings import Settings
+from hitormiss.service import logs
+from hitormiss.service.errors import ApiError, as_api_error
+from hitormiss.service.metrics import Metrics
+from hitormiss.service.settings import Settings
 
 OPEN_PATHS = frozenset(
     {"/", "/docs", "/openapi.json", "/health/live", "/health/ready"}

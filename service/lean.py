@@ -17,12 +17,12 @@ from fastapi.routing import APIRoute
 from pydantic import TypeAdapter, ValidationError
 from starlette.types import Receive, Scope, Send
 
-from service.errors import invalid
-from service.lanes import Lane
-from service.limits import SMALL_BODY, Limits
-from service.quick import Batch
-from service.settings import MIB
-from service.together import Gatherer, Reply, Together
+from hitormiss.service.errors import invalid
+from hitormiss.service.lanes import Lane
+from hitormiss.service.limits import SMALL_BODY, Limits
+from hitormiss.service.quick import Batch
+from hitormiss.service.settings import MIB
+from hitormiss.service.together import Gatherer, Reply, Together
 
 _dumps = partial(orjson.dumps, option=orjson.OPT_SERIALIZE_NUMPY)
 _MODEST_BODY, _SAFE_TO_PARSE = MIB, 2 * MIB

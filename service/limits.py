@@ -5,8 +5,8 @@ from collections.abc import Sequence, Sized
 import numpy as np
 from starlette.types import Receive, Scope
 
-from service.errors import ApiError, Location
-from service.settings import Settings
+from hitormiss.service.errors import ApiError, Location
+from hitormiss.service.settings import Settings
 
 # Bodies up to this size are cheap: they run on the event loop, and never wait behind large ones.
 SMALL_BODY = 2**14

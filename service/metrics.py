@@ -10,8 +10,8 @@ from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
-from models.arrays import Floats
-from service.store import ModelStore
+from hitormiss.models.arrays import Floats
+from hitormiss.service.store import ModelStore
 
 _SECONDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
 _TENTHS = tuple(tenth / 10 for tenth in range(1, 11))

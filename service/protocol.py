@@ -6,8 +6,8 @@ from typing import Any, cast
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-from service.errors import ApiError
-from service.limits import timed_out
+from hitormiss.service.errors import ApiError
+from hitormiss.service.limits import timed_out
 
 MAX_HEAD_BYTES = 2**16
 

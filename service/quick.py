@@ -15,11 +15,11 @@ from msgspec.json import Decoder
 from msgspec.structs import asdict, astuple
 from pydantic import TypeAdapter
 
-from models.shot.features import Shots
-from service.columns import REVIEW_COLUMNS, SHOT_COLUMNS, as_shots
-from service.schemas import LONG_NAMES
-from service.tensors import CheckedTensors, InferenceRequest, Tensor
-from service.vocabulary import POSITIONS, SHOT_TYPES
+from hitormiss.models.shot.features import Shots
+from hitormiss.service.columns import REVIEW_COLUMNS, SHOT_COLUMNS, as_shots
+from hitormiss.service.schemas import LONG_NAMES
+from hitormiss.service.tensors import CheckedTensors, InferenceRequest, Tensor
+from hitormiss.service.vocabulary import POSITIONS, SHOT_TYPES
 
 _FIRST_SHOT_BYTES = 500
 Spellings = frozenset[str]

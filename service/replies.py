@@ -5,15 +5,15 @@ from functools import partial
 
 import numpy as np
 
-from models.arrays import constant
-from models.logistic import sigmoid
-from models.review.model import ReviewModel, ReviewScores
-from models.shot import court
-from models.shot.features import Shots
-from models.shot.model import ShotModel, ShotScores
-from service.errors import ApiError, Location
-from service.metrics import Metrics
-from service.together import Reply
+from hitormiss.models.arrays import constant
+from hitormiss.models.logistic import sigmoid
+from hitormiss.models.review.model import ReviewModel, ReviewScores
+from hitormiss.models.shot import court
+from hitormiss.models.shot.features import Shots
+from hitormiss.models.shot.model import ShotModel, ShotScores
+from hitormiss.service.errors import ApiError, Location
+from hitormiss.service.metrics import Metrics
+from hitormiss.service.together import Reply
 
 _SHOT_LABELS = np.array(ShotModel.labels, dtype=object)
 _BOTH_WAYS = np.array([[1.0], [-1.0]])

@@ -7,10 +7,11 @@ from fastapi import Query
 from pydantic import AfterValidator, AliasChoices, ConfigDict, Field, WithJsonSchema, with_config
 from typing_extensions import TypeAliasType, TypedDict
 
-from models.shot import names
-from models.shot.court import FRAMES, UNKNOWN_FRAME, ZONES
-from models.shot.features import LAST_PERIOD, PERIOD_SECONDS
-from service.vocabulary import POSITIONS, SHOT_TYPES
+from hitormiss.models.shot import names
+from hitormiss.models.shot.court import FRAMES, UNKNOWN_FRAME, ZONES
+from hitormiss.models.shot.fields import LAST_PERIOD, PERIOD_SECONDS
+from hitormiss.models.spelling import LONGEST_NAME
+from hitormiss.service.vocabulary import POSITIONS, SHOT_TYPES
 
 
 def request(*examples: Any) -> Any:
@@ -48,7 +49,7 @@ def _within(**limits: Any) -> tuple[Any, Any]:
     return Field(**limits), msgspec.Meta(**limits)
 
 
-Name = Annotated[str, *_within(max_length=names.LONGEST_NAME)]
+Name = Annotated[str, *_within(max_length=LONGEST_NAME)]
 ShotType = Annotated[Name, AfterValidator(SHOT_TYPES.check)]
 Position = Annotated[Name, AfterValidator(POSITIONS.check)]
 Player = Name | Annotated[int, *_within(ge=0, le=10**15)]

@@ -16,13 +16,13 @@ from typing import Any
 import uvicorn
 from uvicorn.supervisors import Multiprocess
 
-from models.errors import UserError
-from service import logs
-from service.app import create_app
-from service.application import Application, is_tracing
-from service.protocol import GuardedProtocol
-from service.settings import Settings
-from service.store import ModelStore
+from hitormiss.models.errors import UserError
+from hitormiss.service import logs
+from hitormiss.service.app import create_app
+from hitormiss.service.application import Application, is_tracing
+from hitormiss.service.protocol import GuardedProtocol
+from hitormiss.service.settings import Settings
+from hitormiss.service.store import ModelStore
 
 # Longer than load balancers keep an idle connection (commonly 60 s), so that they close it first.
 _KEEP_ALIVE_SECONDS = 75

@@ -4,11 +4,11 @@ import os
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from models import catalog, modelfile
-from models.errors import UserError
-from models.modelfile import Model
-from service import logs
-from service.errors import ApiError, Location
+from hitormiss.models import catalog, modelfile
+from hitormiss.models.errors import UserError
+from hitormiss.models.model import Model
+from hitormiss.service import logs
+from hitormiss.service.errors import ApiError, Location
 
 M = TypeVar("M", bound=Model)
 

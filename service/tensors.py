@@ -7,10 +7,10 @@ from typing import Annotated, Any, NotRequired
 from pydantic import Field, ValidationError
 from typing_extensions import TypedDict
 
-from models.shot.names import nearest
-from service import schemas
-from service.columns import Column, Columns
-from service.errors import ApiError, Location, invalid
+from hitormiss.models.spelling import nearest
+from hitormiss.service import schemas
+from hitormiss.service.columns import Column, Columns
+from hitormiss.service.errors import ApiError, Location, invalid
 
 _MOST_TENSORS = 16
 Parameters = dict[str, str | float | bool]

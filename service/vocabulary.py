@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from models.shot import names
+from hitormiss.models.shot import names
 
 _MOST_APPROVED = 256
 

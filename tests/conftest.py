@@ -7,14 +7,14 @@ import pytest
 from fastapi.testclient import TestClient
 from hypothesis import settings
 
-from cli.main import main
-from models import catalog
-from service.app import create_app
-from service.settings import Settings
+from hitormiss.cli.main import main
+from hitormiss.models import catalog
+from hitormiss.service.app import create_app
+from hitormiss.service.settings import Settings
+from hitormiss.training import run
+from hitormiss.training.progress import silent
+from hitormiss.training.reading.options import ReadOptions
 from tests import samples
-from training import run
-from training.progress import silent
-from training.reading.options import ReadOptions
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -51,8 +51,8 @@ def small_models(tmp_path_factory):
     folder = tmp_path_factory.mktemp("small")
     for task, rows in (("shot", samples.shots()), ("review", samples.reviews())):
         rows.write_csv(folder / f"{task}s.csv")
-        plan = run.Plan(task, folder, f"small-{task}")
-        run.train(plan, [folder / f"{task}s.csv"], ReadOptions(), silent)
+        files = [folder / f"{task}s.csv"]
+        run.train(task, files, ReadOptions(), silent, out=folder, name=f"small-{task}")
     return folder
 
 

@@ -7,15 +7,15 @@ import numpy as np
 import polars as pl
 import pytest
 
-from models import catalog
-from models.logistic import sigmoid
-from training.metrics import Measures
-from training.predictions import predict
-from training.progress import silent
-from training.reading import dataset
-from training.reading.options import ReadOptions
-from training.review import train as review_train
-from training.sources import PUBLIC_DATA
+from hitormiss.models import catalog
+from hitormiss.models.logistic import sigmoid
+from hitormiss.training.metrics import Measures
+from hitormiss.training.predictions import predict
+from hitormiss.training.progress import silent
+from hitormiss.training.reading import dataset
+from hitormiss.training.reading.options import ReadOptions
+from hitormiss.training.review import train as review_train
+from hitormiss.training.sources import PUBLIC_DATA
 
 SHOT_FILES = [
     *(f"NBA_{name}.csv.zip" for name in ("2021_Shots", "2023_Shots", "2024_Shots", "all_features")),
@@ -62,7 +62,7 @@ def test_long_texts_do_not_drift_to_certainty(corpus_test, review_model):
             pl.col("text").head(count), fresh=pl.col("outcome").head(count)
         )
         groups = groups.filter(pl.col("text").list.len() == count)
-        fresh = sigmoid(review_model.predict(groups["text"].list.join(" ").to_list()).log_odds)
+        fresh = sigmoid(review_model.scores(groups["text"].list.join(" ").to_list()).log_odds)
         share = groups["fresh"].list.mean().to_numpy()
         return np.maximum(fresh, 1 - fresh).mean(), np.where(fresh > 0.5, share, 1 - share).mean()
 

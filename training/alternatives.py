@@ -5,27 +5,21 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
-import polars as pl
-from sklearn.compose import make_column_transformer
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.linear_model import LogisticRegression, RidgeClassifier
-from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from sklearn.linear_model import RidgeClassifier
 from sklearn.svm import LinearSVC
 from threadpoolctl import threadpool_limits
 
-from models.arrays import Flags, Ints
-from models.logistic import sigmoid
-from models.shot.court import geometry
-from models.shot.features import NO_CLOCK
-from training.metrics import Measures
-from training.progress import Say
-from training.result import Trained
-from training.review.matrix import FeatureSpace, featurizer_for
-from training.solvers import Matrix
-from training.splits import SEED
+from hitormiss.models.arrays import Flags, Ints
+from hitormiss.models.logistic import sigmoid
+from hitormiss.training.metrics import Measures
+from hitormiss.training.progress import Say
+from hitormiss.training.result import Trained
+from hitormiss.training.solvers import Matrix
+from hitormiss.training.splits import SEED
+from hitormiss.training.workflow import workflow_for
 
-_MOST_TEXTS = 400_000
 _MEASURES = {"accuracy": "Accuracy", "auc": "AUC", "log_loss": "Log loss"}
 
 
@@ -54,14 +48,21 @@ class Alternative(NamedTuple):
     columns: slice = slice(None)
 
 
+class Contest(NamedTuple):
+    matrix: Matrix
+    test_matrix: Matrix
+    alternatives: list[Alternative]
+    features: str  # What the matrices hold, in words.
+
+
 class Comparison(NamedTuple):
     table: list[list[str]]  # The first row is the header.
     note: str
 
 
 def compare(trained: Trained, say: Say) -> Comparison:
-    contest = _shot_contest if trained.card["task"] == "shot" else _review_contest
-    matrix, test_matrix, alternatives, features = contest(trained.train, trained.test)
+    workflow = workflow_for(trained.card["task"])
+    matrix, test_matrix, alternatives, features = workflow.contest(trained)
     outcome, test_outcome = (part["outcome"].to_numpy() for part in (trained.train, trained.test))
     table = [
         ["Classifier", *_MEASURES.values(), "Rows fitted", "Fit, CPU s"],
@@ -103,60 +104,3 @@ def stratified_sample(outcome: Flags, count: int) -> Ints:
 
 def _cells(values: Mapping[str, float]) -> list[str]:
     return [f"{values[name]:.4f}" if name in values else "n/a" for name in _MEASURES]
-
-
-_Contest = tuple[Matrix, Matrix, list[Alternative], str]
-
-
-def _shot_contest(train: pl.DataFrame, test: pl.DataFrame) -> _Contest:
-    def plain(rows: pl.DataFrame) -> pl.DataFrame:
-        place = geometry(rows["x"].to_numpy(), rows["y"].to_numpy())
-        return rows.select(
-            "x",
-            "y",
-            pl.col("period", "seconds_left").fill_null(NO_CLOCK),
-            pl.col("shot_type", "position").fill_null(""),
-            distance=place.distance,
-            off_centre=abs(place.angle),
-            zone=place.zone,
-        )
-
-    encoder = make_column_transformer(
-        (StandardScaler(), ["x", "y", "distance", "off_centre", "period", "seconds_left"]),
-        (
-            OneHotEncoder(handle_unknown="ignore", max_categories=60, sparse_output=False),
-            ["zone", "shot_type", "position"],
-        ),
-    )
-    alternatives = [
-        Alternative("Least squares", least_squares()),
-        Alternative("Gaussian classifier, x and y only", gaussian_classifier(), columns=slice(2)),
-        Alternative("Logistic regression", LogisticRegression(solver="newton-cholesky")),
-        Alternative("Linear SVM", linear_svm()),
-        Alternative("Random forest", random_forest(leaf_rows=25), 100_000),
-    ]
-    features = "the location, shot type, position and clock as plain columns, but no player"
-    return (
-        encoder.fit_transform(plain(train)),
-        encoder.transform(plain(test)),
-        alternatives,
-        features,
-    )
-
-
-def _review_contest(train: pl.DataFrame, test: pl.DataFrame) -> _Contest:
-    texts = train["text"].to_list()
-    space, matrix = FeatureSpace.fit(featurizer_for(texts, "tfidf"), texts)
-    logistic = LogisticRegression(C=3, solver="liblinear", dual=True, tol=0.1, random_state=SEED)
-    alternatives = [
-        Alternative("Least squares, with a ridge", least_squares(penalty=3), _MOST_TEXTS),
-        Alternative("TF-IDF logistic regression", logistic, _MOST_TEXTS),
-        Alternative("Linear SVM", linear_svm(), _MOST_TEXTS),
-        Alternative("Random forest", random_forest(leaf_rows=2), 15_000),
-    ]
-    return (
-        matrix,
-        space.transform(test["text"].to_list()),
-        alternatives,
-        "the TF-IDF of single words",
-    )

@@ -1,8 +1,8 @@
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from models.arrays import Flags, Floats
-from training.metrics import log_losses
+from hitormiss.models.arrays import Flags, Floats
+from hitormiss.training.metrics import log_losses
 
 
 def calibrate(scores: Floats, outcome: Flags) -> tuple[LogisticRegression, float]:

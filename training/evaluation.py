@@ -5,15 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from models.catalog import Predictor
-from models.review.model import UNKNOWN_LABEL
-from training import overlap
-from training.metrics import Measures
-from training.predictions import predict
-from training.reading import labels
-from training.reading.dataset import Dataset
-from training.sources import PUBLIC_DATA
-from training.splits import group_numbers
+from hitormiss.models.answers import UNKNOWN_LABEL
+from hitormiss.models.predictor import Predictor
+from hitormiss.training import overlap
+from hitormiss.training.metrics import Measures
+from hitormiss.training.predictions import predict
+from hitormiss.training.reading import labels
+from hitormiss.training.reading.dataset import Dataset
+from hitormiss.training.sources import PUBLIC_DATA
+from hitormiss.training.splits import group_numbers
+from hitormiss.training.workflow import workflow_for
 
 _IN_SAMPLE_SHARE = 0.02
 _MIN_GROUPS = 30
@@ -37,7 +38,8 @@ def evaluate(model: Predictor, data: Dataset, positive: str | None) -> Evaluatio
     predicted = predict(model, rows)
     measures = Measures(predicted["probability"].to_numpy(), outcome)
 
-    group = rows["game" if model.task == "shot" else "film"]
+    column = workflow_for(model.task).group
+    group = rows[column] if column else pl.Series()
     if group.drop_nulls().n_unique() < _MIN_GROUPS:
         group = pl.int_range(len(rows), eager=True).rename("row")
     return Evaluation(
@@ -60,7 +62,7 @@ def _in_sample(model: Predictor, data: Dataset) -> str | None:
             return f"the model was trained on {source['file']}"
         if source["sha256"] in public.overlapping.values() and public.is_among(trained_on):
             return f"{source['file']} is known to overlap the model's training data"
-    share = overlap.share_seen(model.task, data.rows, model.fingerprints)
+    share = overlap.share_seen(model.task, data.rows, model.contents["fingerprints"])
     if share >= _IN_SAMPLE_SHARE:
         return f"the model was trained on about {share:.0%} of these rows"
     return None

@@ -9,16 +9,16 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from models import modelfile
-from models.arrays import Ints, pack, pack_sorted
-from models.errors import UserError
-from models.review.features import Featurizer, chunks
-from models.search import DEFAULT_NAME, SearchIndex, word_weights
-from training import result
-from training.progress import Say
-from training.reading import dataset
-from training.reading.options import ReadOptions
-from training.review.matrix import featurizer_for
+from hitormiss.models import modelfile
+from hitormiss.models.arrays import Ints, pack, pack_sorted
+from hitormiss.models.errors import UserError
+from hitormiss.models.review.features import Featurizer, chunks
+from hitormiss.models.search import DEFAULT_NAME, SearchIndex, word_weights
+from hitormiss.training import result
+from hitormiss.training.progress import Say
+from hitormiss.training.reading import dataset
+from hitormiss.training.reading.options import ReadOptions
+from hitormiss.training.review.matrix import featurizer_for
 
 _BYTES_PER_ENTRY, _BYTES_PER_REVIEW = 8, 12
 # The rest of a model file's allowance is for the words and the films' names.
@@ -34,10 +34,10 @@ def write(paths: Sequence[Path], out: Path, options: ReadOptions, say: Say) -> W
     out.mkdir(parents=True, exist_ok=True)  # A bad folder should fail before the long part.
     data = dataset.load("review", paths, options, say, labelled=False)
     say(f"Indexing {len(data.rows):,} reviews")
-    contents = build(data).contents
+    index = SearchIndex(build(data))
     path = out / f"{DEFAULT_NAME}{modelfile.SUFFIX}"
-    result.save(contents, path)
-    return Written(path, contents["card"])
+    index.save(path)
+    return Written(path, index.card)
 
 
 def build(data: dataset.Dataset) -> modelfile.ModelFile:

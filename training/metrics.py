@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from models.arrays import Flags, Floats, Ints
+from hitormiss.models.arrays import Flags, Floats, Ints
 
 _NEVER_CERTAIN = 1e-15
 _ERROR_BINS = 10

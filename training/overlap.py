@@ -9,21 +9,14 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from models.arrays import Keys, pack_sorted, unpack_sorted
+from hitormiss.models.arrays import Keys, pack_sorted, unpack_sorted
+from hitormiss.training.workflow import workflow_for
 
 _SAMPLE = 30_000
-TEXT_KEY = pl.col("text").str.to_lowercase().str.replace_all(r"[\W_]+", "")
-# Without the player and the clock, different shots would look alike; such rows get no key.
-_SHOT_KEY = pl.concat_str(
-    pl.col("player").str.to_lowercase(),
-    (pl.col("x", "y") * 20).round().cast(pl.Int64),
-    pl.col("period", "seconds_left").cast(pl.Int64),
-    separator=" ",
-)
 
 
 def _hashes(task: str, rows: pl.DataFrame) -> Keys:
-    keys = rows.select(TEXT_KEY if task == "review" else _SHOT_KEY).to_series().drop_nulls()
+    keys = rows.select(workflow_for(task).row_key()).to_series().drop_nulls()
     return np.fromiter(map(zlib.crc32, keys.cast(pl.Binary).to_list()), np.uint32)
 
 

@@ -4,19 +4,16 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
-import joblib
 import numpy as np
 import polars as pl
 
-from models import modelfile
-from models.arrays import Flags, Floats
-from training.atomic import replacing
-from training.metrics import Measures, calibration_table
-from training.reading.dataset import Dataset
-from training.sources import PUBLIC_DATA, TERMS
+from hitormiss.models import modelfile
+from hitormiss.models.arrays import Flags, Floats
+from hitormiss.training.metrics import Measures, calibration_table
+from hitormiss.training.reading.dataset import Dataset
+from hitormiss.training.sources import PUBLIC_DATA, TERMS
 
 _LIBRARIES = ("hitormiss", "scikit-learn", "numpy", "scipy", "polars", "joblib")
 
@@ -49,16 +46,18 @@ def rounded(probability: Floats, outcome: Flags) -> dict[str, float]:
 def card(
     task: str, labels: Sequence[str], data: Dataset, train: pl.DataFrame, test: pl.DataFrame
 ) -> dict[str, Any]:
-    """The part of a card that both tasks share."""
+    """The part of a card that all tasks share."""
     probability, outcome = test["probability"].to_numpy(), test["outcome"].to_numpy()
     base_rate = float(train["outcome"].to_numpy().mean())
-    public = PUBLIC_DATA[task]
-    is_public = public.is_among(source["sha256"] for source in data.sources)
+    public = PUBLIC_DATA.get(task)
+    credit = "The trainer's own files."
+    if public and public.is_among(source["sha256"] for source in data.sources):
+        credit = f"{public.credit}. {TERMS}"
     return {
         "task": task,
         "labels": list(labels),
         "data": {
-            "credit": f"{public.credit}. {TERMS}" if is_public else "The trainer's own files.",
+            "credit": credit,
             "sources": data.sources,
             "left_out": data.left_out,
         },
@@ -71,9 +70,6 @@ def card(
     }
 
 
-def save(contents: dict[str, Any], path: Path) -> None:
-    # The round trip leaves only built-in values in the card, as the reader demands.
-    contents = contents | {"card": json.loads(json.dumps(contents["card"], allow_nan=False))}
-    with replacing(path) as unfinished:
-        joblib.dump(contents, unfinished, compress=("gzip", 6))
-        modelfile.parse(path.stem, unfinished.read_bytes())
+def plain(contents: dict[str, Any]) -> dict[str, Any]:
+    """The round trip leaves only built-in values in the card, as the file's reader demands."""
+    return contents | {"card": json.loads(json.dumps(contents["card"], allow_nan=False))}

@@ -11,8 +11,8 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, cg
 
-from models.arrays import Flags, Floats
-from models.logistic import sigmoid
+from hitormiss.models.arrays import Flags, Floats
+from hitormiss.models.logistic import sigmoid
 
 Matrix: TypeAlias = Floats | sparse.csr_array
 Factors = Floats | float  # One for each row or weight, or one for all.

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pooch
 
-from models.errors import UserError
-from training.progress import Say
+from hitormiss.models.errors import UserError
+from hitormiss.training.progress import Say
 
 TERMS = "The source states no licence, so its terms are yours to check."
 

@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 from sklearn.model_selection import GroupKFold, StratifiedKFold
 
-from models.arrays import Flags, Ints
-from models.errors import UserError
+from hitormiss.models.arrays import Flags, Ints
+from hitormiss.models.errors import UserError
 
 SEED = 0
 MIN_ROWS_A_LABEL = 10

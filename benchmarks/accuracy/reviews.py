@@ -11,13 +11,13 @@ from sklearn.linear_model import LogisticRegression
 from benchmarks import common
 from benchmarks.accuracy import text_peers
 from benchmarks.accuracy.table import Result, show
-from models import catalog
-from models.arrays import Floats
-from models.errors import UserError
-from training.metrics import Measures
-from training.predictions import predict
-from training.review.train import Parts, prepare, split
-from training.splits import SEED
+from hitormiss.models import catalog
+from hitormiss.models.arrays import Floats
+from hitormiss.models.errors import UserError
+from hitormiss.training.metrics import Measures
+from hitormiss.training.predictions import predict
+from hitormiss.training.review.train import Parts, prepare, split
+from hitormiss.training.splits import SEED
 
 # DistilBERT is slow on a processor, so it gets samples of both parts.
 _TEST_SAMPLE, _VALIDATION_SAMPLE = 6000, 2000

@@ -17,13 +17,13 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from benchmarks import common
 from benchmarks.accuracy.table import Result, show, spelled
-from models import catalog
-from models.errors import UserError
-from models.shot import court, names
-from models.shot.model import ShotModel
-from training import splits
-from training.metrics import Measures
-from training.reading import cells, labels
+from hitormiss.models import catalog
+from hitormiss.models.errors import UserError
+from hitormiss.models.shot import court, names
+from hitormiss.models.shot.model import ShotModel
+from hitormiss.training import splits
+from hitormiss.training.metrics import Measures
+from hitormiss.training.reading import cells, labels
 
 
 class Inputs(NamedTuple):

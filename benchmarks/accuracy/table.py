@@ -2,7 +2,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from benchmarks.common import print_table
-from cli.printing import METRICS
+from hitormiss.cli.printing import METRICS
 
 
 class Result(NamedTuple):

@@ -12,11 +12,11 @@ import polars as pl
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from benchmarks.accuracy.table import spelled
-from cli.printing import say
-from models.arrays import Floats
-from models.review.tokens import tokenize
-from training.metrics import Measures
-from training.splits import SEED
+from hitormiss.cli.printing import say
+from hitormiss.models.arrays import Floats
+from hitormiss.models.review.tokens import tokenize
+from hitormiss.training.metrics import Measures
+from hitormiss.training.splits import SEED
 
 _DISTILBERT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 _FASTTEXT_SETTINGS = [

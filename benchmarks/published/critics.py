@@ -14,11 +14,11 @@ from sklearn.model_selection import KFold, ShuffleSplit
 
 from benchmarks.published import words
 from benchmarks.published.shared import accuracy, batches, report
-from models.arrays import Flags, Floats, Ints
-from models.logistic import sigmoid
-from training.metrics import log_losses
-from training.review.estimators import Estimator, Settings
-from training.splits import SEED, Fold
+from hitormiss.models.arrays import Flags, Floats, Ints
+from hitormiss.models.logistic import sigmoid
+from hitormiss.training.metrics import log_losses
+from hitormiss.training.review.estimators import Estimator, Settings
+from hitormiss.training.splits import SEED, Fold
 
 _SPLITS = 10
 _ALPHAS, _MIN_DFS = (0, 0.1, 1, 5, 10, 50), (1e-5, 1e-4, 1e-3, 1e-2, 1e-1)

@@ -9,8 +9,8 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from benchmarks.published import words
 from benchmarks.published.shared import batches, error, report
-from models.review.features import Scheme
-from training import solvers
+from hitormiss.models.review.features import Scheme
+from hitormiss.training import solvers
 
 
 def show(data: Path) -> None:

@@ -11,15 +11,15 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.svm import LinearSVC
 
 from benchmarks.published.shared import accuracy, report
-from cli.printing import say
-from models.arrays import Floats
-from models.review.model import ReviewModel
-from training import splits
-from training.progress import silent
-from training.reading import dataset
-from training.reading.options import ReadOptions
-from training.review import fit
-from training.review.train import prepare
+from hitormiss.cli.printing import say
+from hitormiss.models.arrays import Floats
+from hitormiss.models.review.model import ReviewModel
+from hitormiss.training import splits
+from hitormiss.training.progress import silent
+from hitormiss.training.reading import dataset
+from hitormiss.training.reading.options import ReadOptions
+from hitormiss.training.review import fit
+from hitormiss.training.review.train import prepare
 
 _FOLDS = 10
 _NBSVM_BETA = 0.25  # The paper's share of the SVM's own weights.
@@ -47,7 +47,7 @@ def show(data: Path) -> None:
         # The benchmark has no "unknown", so every sentence gets a verdict.
         fallback = {"min_coverage": 0, "base_rate": float(train["outcome"].to_numpy().mean())}
         file = fit.to_file(fit.fit(train, recipe, search.best), search.calibrator, labels, fallback)
-        return ReviewModel(file).predict(texts).log_odds
+        return ReviewModel(file).scores(texts).log_odds
 
     methods: list[tuple[str, str, Method]] = [
         ("Accuracy, naive Bayes on words and word pairs", "79.0%", _naive_bayes),

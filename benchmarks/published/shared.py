@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from benchmarks.common import print_table
-from models.arrays import Flags, Floats
-from models.logistic import sigmoid
-from training.metrics import Measures
-from training.progress import silent
-from training.reading.dataset import Batch, Reading
-from training.reading.files import Source
-from training.reading.options import ReadOptions
+from hitormiss.models.arrays import Flags, Floats
+from hitormiss.models.logistic import sigmoid
+from hitormiss.training.metrics import Measures
+from hitormiss.training.progress import silent
+from hitormiss.training.reading.dataset import Batch, Reading
+from hitormiss.training.reading.files import Source
+from hitormiss.training.reading.options import ReadOptions
 
 Row = Sequence[str]  # The experiment, what was published, and what is measured.
 

@@ -8,10 +8,10 @@ import polars as pl
 from sklearn.mixture import GaussianMixture
 
 from benchmarks.published.shared import Row, error, report
-from models.arrays import Floats
-from models.logistic import sigmoid
-from training import alternatives, solvers
-from training.splits import SEED
+from hitormiss.models.arrays import Floats
+from hitormiss.models.logistic import sigmoid
+from hitormiss.training import alternatives, solvers
+from hitormiss.training.splits import SEED
 
 _POINTS_A_CLASS = 200
 # The course's seeds, for NumPy's legacy generator.

@@ -9,11 +9,11 @@ from sklearn.mixture import GaussianMixture
 
 from benchmarks.common import print_table
 from benchmarks.published.shared import Row, batches, error, report
-from models.arrays import Flags, Floats
-from models.logistic import logit, sigmoid
-from models.shot import court
-from training import alternatives, solvers
-from training.splits import SEED
+from hitormiss.models.arrays import Flags, Floats
+from hitormiss.models.logistic import logit, sigmoid
+from hitormiss.models.shot import court
+from hitormiss.training import alternatives, solvers
+from hitormiss.training.splits import SEED
 
 _OUTCOME = "shot_outcome"
 _PLACE = ["x_Coordinate", "y_Coordinate"]

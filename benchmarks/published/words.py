@@ -10,8 +10,8 @@ from typing import NamedTuple
 from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 
-from models.review.features import Scheme
-from training.review.matrix import FeatureSpace, featurizer_for
+from hitormiss.models.review.features import Scheme
+from hitormiss.training.review.matrix import FeatureSpace, featurizer_for
 
 COLUMNS = ("Measured", "With the source's tokens")
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks import common, processes
-from training.sources import PUBLIC_DATA
+from hitormiss.training.sources import PUBLIC_DATA
 
 _SCRIPT = Path(__file__).with_name("pandas_script.py")
 

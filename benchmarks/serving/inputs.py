@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from benchmarks.processes import WORK
-from training.progress import silent
-from training.reading import dataset
-from training.reading.options import ReadOptions
-from training.sources import PUBLIC_DATA
+from hitormiss.training.progress import silent
+from hitormiss.training.reading import dataset
+from hitormiss.training.reading.options import ReadOptions
+from hitormiss.training.sources import PUBLIC_DATA
 
 TRAINING = WORK / "training.json"
 _FIELDS = ("x", "y", "shot_type", "position", "player", "period", "seconds_left")

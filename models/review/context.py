@@ -11,8 +11,8 @@ from itertools import product
 
 import numpy as np
 
-from models.arrays import Ints
-from models.review.tokens import BOUNDARY
+from hitormiss.models.arrays import Ints
+from hitormiss.models.review.tokens import BOUNDARY
 
 Roles = frozenset[str]
 

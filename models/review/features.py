@@ -8,10 +8,10 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from models.arrays import Flags, Floats, Ints, Keys, pack, unpack
-from models.keytable import KeyTable, Seeds
-from models.review.context import CONTEXTS, Context
-from models.review.tokens import BOUNDARY, MARKS, spaced, token_codes
+from hitormiss.models.arrays import Flags, Floats, Ints, Keys, pack, unpack
+from hitormiss.models.keytable import KeyTable, Seeds
+from hitormiss.models.review.context import CONTEXTS, Context
+from hitormiss.models.review.tokens import BOUNDARY, MARKS, spaced, token_codes
 
 Scheme = Literal["phrases", "counts", "tfidf"]
 

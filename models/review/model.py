@@ -1,18 +1,28 @@
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from models.arrays import Floats, unpack, unpack_sorted
-from models.keytable import KeyTable
-from models.logistic import logit, sigmoid
-from models.modelfile import Model, ModelFile
-from models.review.features import FIRST_WORD_ID, ROW_WIDTHS, UNKNOWN_ID, Featurizer, Tokens, chunks
-from models.review.tokens import word_spans
+from hitormiss.models.answers import REMARKS, UNKNOWN_LABEL, Answers, Categorical
+from hitormiss.models.arrays import Floats, unpack, unpack_sorted
+from hitormiss.models.fields import Columns
+from hitormiss.models.keytable import KeyTable
+from hitormiss.models.logistic import logit, sigmoid
+from hitormiss.models.modelfile import ModelFile
+from hitormiss.models.predictor import Predictor
+from hitormiss.models.review import fields
+from hitormiss.models.review.features import (
+    FIRST_WORD_ID,
+    ROW_WIDTHS,
+    UNKNOWN_ID,
+    Featurizer,
+    Tokens,
+    chunks,
+)
+from hitormiss.models.review.tokens import word_spans
 
-UNKNOWN_LABEL = "unknown"
 MOST_TOP_WORDS = 100
 # Counted words add up without end in a long text, until the probability would round to 0 or 1.
 _MOST_EVIDENCE = 30.0
@@ -29,8 +39,10 @@ class Explanation(NamedTuple):
     words: list[dict[str, Any]]
 
 
-class ReviewModel(Model):
+class ReviewModel(Predictor):
     task = "review"
+    inputs, outputs = fields.INPUTS, fields.OUTPUTS
+    batch_key, explained_by = "texts", "words"
 
     def __init__(self, file: ModelFile) -> None:
         super().__init__(file)
@@ -39,7 +51,6 @@ class ReviewModel(Model):
         self.labels = (positive, negative)
         self.verdicts = (positive, negative, UNKNOWN_LABEL)
         self.featurizer = Featurizer.from_contents(contents["features"])
-        self.fingerprints = contents["fingerprints"]
         self._top_words = {label: dict(contents["top_words"][label]) for label in self.labels}
         self._min_coverage = float(weights["min_coverage"])
         self._base_log_odds = logit(weights["base_rate"])
@@ -67,10 +78,34 @@ class ReviewModel(Model):
             verdict[unknown] = self.verdicts.index(UNKNOWN_LABEL)
         return ReviewScores(log_odds, coverage, verdict), tokens, added
 
-    def predict(self, texts: Sequence[str]) -> ReviewScores:
+    def answer(self, columns: Columns, wanted: Collection[str] = ()) -> Answers:
+        scores = self.scores(columns["text"])
+        answers = self._answers(scores)
+        if REMARKS in wanted:
+            is_unknown = scores.verdict == self.verdicts.index(UNKNOWN_LABEL)
+            answers[REMARKS] = {"too few known words": is_unknown}
+        return answers
+
+    def explanations(self, columns: Columns) -> Answers:
+        scores, explanations = self.word_contributions(columns["text"])
+        return self._answers(scores) | {
+            "bias": [explanation.bias for explanation in explanations],
+            "words": [explanation.words for explanation in explanations],
+        }
+
+    def _answers(self, scores: ReviewScores) -> Answers:
+        # 1 - p would lose the digits that the log-odds of a near-certain verdict need.
+        both_ways = sigmoid(np.array([scores.log_odds, -scores.log_odds]))
+        return {
+            "label": Categorical(self.verdicts, scores.verdict),
+            "probabilities": dict(zip(self.labels, both_ways, strict=True)),
+            "coverage": scores.coverage,
+        }
+
+    def scores(self, texts: Sequence[str]) -> ReviewScores:
         return _joined([self._score(chunk)[0] for chunk in chunks(texts)])
 
-    def explain(self, texts: Sequence[str]) -> tuple[ReviewScores, list[Explanation]]:
+    def word_contributions(self, texts: Sequence[str]) -> tuple[ReviewScores, list[Explanation]]:
         parts, explanations = [], []
         for chunk in chunks(texts):
             scores, tokens, added = self._score(chunk)
@@ -96,7 +131,7 @@ class ReviewModel(Model):
         listed = {}
         for label, sign in zip(self.labels, (1, -1), strict=True):
             counts = dict(islice(self._top_words[label].items(), top))
-            chances = sigmoid(sign * self.predict(list(counts)).log_odds).tolist()
+            chances = sigmoid(sign * self.scores(list(counts)).log_odds).tolist()
             listed[label] = [
                 {"word": word, "probability": chance, "count": count}
                 for (word, count), chance in zip(counts.items(), chances, strict=True)

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from models.folding import fold, origins
+from hitormiss.models.folding import fold, origins
 
 # UTF-8 never holds this byte, so no text can forge the gap between two texts.
 BOUNDARY = b"\xff"

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from models.arrays import Flags, Floats, Ints, constant
+from hitormiss.models.arrays import Flags, Floats, Ints, constant
 
 WIDTH, LENGTH, SLACK = 50, 94, 5
 HOOP_X, HOOP_Y = 25, 5.25

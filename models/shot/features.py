@@ -12,13 +12,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from models.arrays import Flags, Floats, Ints, as_ints, constant
-from models.shot.court import Geometry, geometry
-from models.shot.names import FAMILIES
-from models.shot.roster import Name, Roster
+from hitormiss.models.arrays import Flags, Floats, Ints, as_ints, constant
+from hitormiss.models.shot.court import Geometry, geometry
+from hitormiss.models.shot.fields import LAST_PERIOD
+from hitormiss.models.shot.names import FAMILIES
+from hitormiss.models.shot.roster import Name, Roster
 
 OPTIONAL_FIELDS = ("shot_type", "position", "player", "period", "seconds_left")
-PERIOD_SECONDS, LAST_PERIOD, OVERTIME = 720, 20, 5
+OVERTIME = 5
 NO_CLOCK = -1  # The clock has a knot here, which gives "not given" a weight of its own.
 CATEGORIES = (*OPTIONAL_FIELDS[:4], "ring")
 MEASURES = ("distance", "angle", "seconds_left")

@@ -1,14 +1,18 @@
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from models.arrays import Flags, Floats, constant, unpack
-from models.logistic import logit, sigmoid
-from models.modelfile import Model, ModelFile
-from models.shot.court import Geometry
-from models.shot.features import OPTIONAL_FIELDS, Encoded, ShotFeaturizer, Shots
-from models.shot.names import family_of
+from hitormiss.models.answers import REMARKS, Answers, Categorical
+from hitormiss.models.arrays import Flags, Floats, constant, unpack
+from hitormiss.models.fields import Columns, Fault
+from hitormiss.models.logistic import logit, sigmoid
+from hitormiss.models.modelfile import ModelFile
+from hitormiss.models.predictor import Predictor
+from hitormiss.models.shot import court, fields
+from hitormiss.models.shot.court import Geometry
+from hitormiss.models.shot.features import OPTIONAL_FIELDS, Encoded, ShotFeaturizer, Shots
+from hitormiss.models.shot.names import family_of
 
 CONTRIBUTORS = ("location", *OPTIONAL_FIELDS)
 # Row i keeps the first i optional fields.
@@ -27,15 +31,16 @@ class ShotScores(NamedTuple):
         return self.shots.place
 
 
-class ShotModel(Model):
+class ShotModel(Predictor):
     task = "shot"
+    inputs, outputs, options = fields.INPUTS, fields.OUTPUTS, (fields.FRAME,)
+    batch_key, explained_by = "shots", "shot"
     labels = ("make", "miss")
 
     def __init__(self, file: ModelFile) -> None:
         super().__init__(file)
         weights = file.contents["weights"]
         self.featurizer = ShotFeaturizer.from_contents(file.contents["features"])
-        self.fingerprints = file.contents["fingerprints"]
         self.bias = logit(weights["base_rate"])
         self._intercept = constant(float(weights["intercept"]))
         self._heights = unpack(weights["values"]).astype(np.float32).reshape(self.featurizer.size)
@@ -53,7 +58,44 @@ class ShotModel(Model):
         total: Floats = np.add.reduce(terms) + self._intercept
         return total
 
-    def predict(self, shots: Shots) -> ShotScores:
+    def check(self, columns: Columns, **options: str) -> tuple[Columns, list[Fault]]:
+        _, faults = super().check(columns)
+        frame = options.get("frame", "court")
+        with np.errstate(over="ignore"):
+            x, y = court.FRAMES[frame].to_court(columns["x"], columns["y"])
+        faults += _off_court(x, y, columns, frame)
+        return {**columns, "x": x, "y": y}, faults
+
+    def answer(self, columns: Columns, wanted: Collection[str] = ()) -> Answers:
+        shots = _as_shots(columns)
+        scores = self.scores(shots)
+        make, place = scores.make, scores.place
+        answers = {
+            "label": Categorical(self.labels, (make < 0.5).view(np.int8)),
+            "probabilities": {"make": make, "miss": 1 - make},
+            "points": place.points,
+            "expected_points": place.points * make,
+            "distance": np.rint(place.distance * 100) / 100,
+            "zone": Categorical(court.ZONES, place.zone),
+        }
+        if "notes" in wanted:
+            answers["notes"] = self.notes(shots, scores)
+        if REMARKS in wanted:
+            answers[REMARKS] = {
+                f"{field} not used as given (unknown to the model, or out of range)": rows
+                for field, rows in zip(OPTIONAL_FIELDS, scores.changed, strict=True)
+            }
+        return answers
+
+    def explanations(self, columns: Columns) -> Answers:
+        encoded, _ = self.featurizer.encode(_as_shots(columns))
+        contributions = self.contributions(encoded)
+        return self.answer(columns, self.reply_outputs()) | {
+            "bias": np.full(len(contributions), self.bias),
+            "contributions": dict(zip(CONTRIBUTORS, contributions.T, strict=True)),
+        }
+
+    def scores(self, shots: Shots) -> ShotScores:
         encoded, changed = self.featurizer.encode(shots)
         return ShotScores(encoded, changed, sigmoid(self.log_odds(encoded)))
 
@@ -100,3 +142,31 @@ class ShotModel(Model):
         if scores.place.distance[row] > reach:
             return f"No {family} comes from beyond {reach:g} feet, so shot_type was set aside."
         return self.featurizer.roster.shot_type_note(int(scores.shots.fields[0, row]))
+
+
+def _as_shots(columns: Columns) -> Shots:
+    count = len(columns["x"])
+    return Shots._make(
+        columns[field.name]
+        if field.name in columns
+        else (np.full(count, np.nan) if field.is_numeric else [None] * count)
+        for field in fields.INPUTS
+    )
+
+
+def _off_court(x: Floats, y: Floats, given: Columns, frame: str) -> Iterator[Fault]:
+    def advice(row: int) -> str:
+        as_nba = court.FRAMES["nba"].to_court(float(given["x"][row]), float(given["y"][row]))
+        if frame == "nba" or not court.on_court(*as_nba):
+            return ""
+        return (
+            "These look like NBA tenths of a foot from the hoop: add ?frame=nba,"
+            " or send x = 25 + LOC_X / 10 and y = 5.25 + LOC_Y / 10."
+        )
+
+    if np.all(court.on_court(x, y)):
+        return
+    message = f"The shot is off the court: in the court frame, {court.COURT_RULE}"
+    for field, is_on in (("x", court.on_court(x, 0 * x)), ("y", court.on_court(0 * y, y))):
+        if not np.all(is_on):
+            yield Fault(field, np.logical_not(is_on), "off_court", message, advice)

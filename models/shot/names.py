@@ -1,12 +1,10 @@
 """Shot types, positions and player names, as people spell them."""
 
 import re
-from collections.abc import Sequence
 from functools import lru_cache
 
-import numpy as np
-
-from models.folding import fold
+from hitormiss.models.folding import fold
+from hitormiss.models.spelling import name_key, nearest
 
 # The first family with a matching word wins: a "Tip Dunk" is a dunk, a "Jump Hook" a hook.
 _FAMILY_WORDS = {
@@ -31,12 +29,6 @@ _POSITION_OF = {
     for position, spellings in _POSITION_SPELLINGS.items()
     for spelling in (position, *spellings)
 }
-LONGEST_NAME = 100
-
-
-def name_key(name: str) -> str:
-    """Letters and digits alone, so that "P.J. Tucker" is "pj tucker"."""
-    return "".join(filter(str.isalnum, fold(name).lower()))
 
 
 @lru_cache(maxsize=1024)
@@ -50,24 +42,6 @@ def position_of(position: str) -> str | None:
     """Of a pair such as PG-SG, the first."""
     first = re.split("[-/,;]", fold(position))[0]
     return _POSITION_OF.get(name_key(position)) or _POSITION_OF.get(name_key(first))
-
-
-def nearest(name: str, candidates: Sequence[str], limit: int = 3) -> list[str]:
-    return nearest_to_each([name], candidates, limit)[0]
-
-
-def nearest_to_each(names: Sequence[str], candidates: Sequence[str], limit: int) -> list[list[str]]:
-    """Many names at once cost a tenth as much each. Of equally near candidates, the first leads."""
-    # Imported here because only a misspelling needs it, and start-up should not pay for it.
-    from rapidfuzz import fuzz, process
-
-    shortened = [name[:LONGEST_NAME] for name in names]
-    likeness = process.cdist(shortened, candidates, scorer=fuzz.ratio, dtype=np.int8)
-    ranking = np.empty((len(names), min(limit, len(candidates))), dtype=np.int64)
-    for rank in ranking.T:
-        rank[:] = likeness.argmax(axis=1)
-        likeness[np.arange(len(names)), rank] = -1
-    return [[candidates[place] for place in places] for places in ranking.tolist()]
 
 
 def unknown_shot_type(shot_type: str) -> str:

@@ -10,7 +10,8 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from models.shot.names import FAMILIES, family_of, name_key, nearest_to_each, position_of
+from hitormiss.models.shot.names import FAMILIES, family_of, position_of
+from hitormiss.models.spelling import name_key, nearest_to_each
 
 Name = str | int | None
 Meaning = TypeVar("Meaning")

@@ -5,18 +5,19 @@ from typing import Any
 import numpy as np
 from typing_extensions import TypedDict
 
-from models.catalog import Predictor
-from models.modelfile import Model
-from models.review.model import ReviewModel
-from models.shot.court import FRAMES, UNKNOWN_FRAME
-from service import quick, tensors
-from service.application import Application
-from service.columns import REVIEW_COLUMNS, SHOT_COLUMNS, as_shots
-from service.errors import ApiError
-from service.replies import review_reply, shot_reply, to_court
-from service.routes.status import NAME_IN_PATH, NamedModel
-from service.tensors import InferenceReply, InferenceRequest, TensorMetadata
-from service.together import Reply
+from hitormiss.models.model import Model
+from hitormiss.models.predictor import Predictor
+from hitormiss.models.review.model import ReviewModel
+from hitormiss.models.shot.court import FRAMES, UNKNOWN_FRAME
+from hitormiss.models.shot.model import ShotModel
+from hitormiss.service import quick, tensors
+from hitormiss.service.application import Application
+from hitormiss.service.columns import REVIEW_COLUMNS, SHOT_COLUMNS, as_shots
+from hitormiss.service.errors import ApiError
+from hitormiss.service.replies import review_reply, shot_reply, to_court
+from hitormiss.service.routes.status import NAME_IN_PATH, NamedModel
+from hitormiss.service.tensors import InferenceReply, InferenceRequest, TensorMetadata
+from hitormiss.service.together import Reply
 
 _MODEL = "/v2/models/{name}"
 _VERSION = _MODEL + "/versions/{version}"
@@ -69,15 +70,16 @@ def _predict(
     given = tensors.columns(body["inputs"], _INPUTS[model.task])
     if isinstance(model, ReviewModel):
         app.limits.check_texts(given["text"], ["body", "inputs", "text", "data"])
-        return review_reply(model, model.predict(given["text"]), app.metrics)
+        return review_reply(model, model.scores(given["text"]), app.metrics)
 
+    assert isinstance(model, ShotModel)
     frame = str((body.get("parameters") or {}).get("frame", "court"))
     if frame not in FRAMES:
         raise ApiError(422, "value_error", ["body", "parameters", "frame"], UNKNOWN_FRAME)
     shots = to_court(
         as_shots(given), frame, lambda index, field: ["body", "inputs", field, "data", index]
     )
-    return shot_reply(model, shots, model.predict(shots), app.metrics, with_notes="notes" in wanted)
+    return shot_reply(model, shots, model.scores(shots), app.metrics, with_notes="notes" in wanted)
 
 
 def _infer(app: Application, model: Predictor, body: InferenceRequest) -> Reply:

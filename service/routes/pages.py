@@ -6,8 +6,8 @@ from fastapi import Request, Response
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
-from service.application import Application
-from service.gate import STATIC_PREFIX
+from hitormiss.service.application import Application
+from hitormiss.service.gate import STATIC_PREFIX
 
 _FOLDER = Path(__file__).parents[1] / "static"
 # Only this package's copy of Swagger UI is used. It is found on disk, never imported.

@@ -2,22 +2,22 @@ from typing import Annotated
 
 from fastapi import Query
 
-from models.review.model import MOST_TOP_WORDS, ReviewModel
-from service import schemas
-from service.application import Application
-from service.replies import review_reply
-from service.schemas import ModelName, Review, ReviewBatch
-from service.together import Reply, Together, one_by_one
+from hitormiss.models.review.model import MOST_TOP_WORDS, ReviewModel
+from hitormiss.service import schemas
+from hitormiss.service.application import Application
+from hitormiss.service.replies import review_reply
+from hitormiss.service.schemas import ModelName, Review, ReviewBatch
+from hitormiss.service.together import Reply, Together, one_by_one
 
 _TEXT = ("body", "text")
 
 
 def add_to(app: Application) -> None:
     def predict_each(model: ReviewModel, texts: list[str]) -> list[Reply]:
-        return one_by_one(review_reply(model, model.predict(texts), app.metrics))
+        return one_by_one(review_reply(model, model.scores(texts), app.metrics))
 
     def explain_each(model: ReviewModel, texts: list[str]) -> list[Reply]:
-        scores, explanations = model.explain(texts)
+        scores, explanations = model.word_contributions(texts)
         replies = one_by_one(review_reply(model, scores, app.metrics))
         for reply, explanation in zip(replies, explanations, strict=True):
             reply["bias"], reply["words"] = explanation
@@ -34,7 +34,7 @@ def add_to(app: Application) -> None:
         """The single reply's keys, with a list in place of each value, in input order."""
         chosen = app.store.get(model, ReviewModel)
         app.limits.check_texts(body["texts"], ["body", "texts"])
-        return review_reply(chosen, chosen.predict(body["texts"]), app.metrics)
+        return review_reply(chosen, chosen.scores(body["texts"]), app.metrics)
 
     @app.lean_post("/explain/words", schemas.ReviewExplanation, "reviews")
     def explain_words(body: Review, model: ModelName = "review") -> Together:

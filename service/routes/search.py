@@ -3,11 +3,11 @@ from typing import Annotated
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from models.search import DEFAULT_NAME, MOST_RESULTS, SearchIndex
-from service.application import Application
-from service.errors import ApiError
-from service.schemas import ModelId, ModelName, Text, request
-from service.together import Reply
+from hitormiss.models.search import DEFAULT_NAME, MOST_RESULTS, SearchIndex
+from hitormiss.service.application import Application
+from hitormiss.service.errors import ApiError
+from hitormiss.service.schemas import ModelId, ModelName, Text, request
+from hitormiss.service.together import Reply
 
 _NO_INDEX = (
     "There is no search index. Build one with `hitormiss index FILES... --out DIR`, "

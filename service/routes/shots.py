@@ -1,12 +1,12 @@
-from models.shot import court
-from models.shot.features import Shots
-from models.shot.model import CONTRIBUTORS, ShotModel
-from service import quick, schemas
-from service.application import Application
-from service.columns import as_shots, of_shots
-from service.replies import off_court, shot_reply, to_court
-from service.schemas import FrameName, ModelName, Shot, ShotBatch
-from service.together import Reply, Together, one_by_one
+from hitormiss.models.shot import court
+from hitormiss.models.shot.features import Shots
+from hitormiss.models.shot.model import CONTRIBUTORS, ShotModel
+from hitormiss.service import quick, schemas
+from hitormiss.service.application import Application
+from hitormiss.service.columns import as_shots, of_shots
+from hitormiss.service.replies import off_court, shot_reply, to_court
+from hitormiss.service.schemas import FrameName, ModelName, Shot, ShotBatch
+from hitormiss.service.together import Reply, Together, one_by_one
 
 
 def _in_court_frame(shot: Shot, frame: str) -> Shot:
@@ -20,11 +20,11 @@ def _in_court_frame(shot: Shot, frame: str) -> Shot:
 def add_to(app: Application) -> None:
     def predict_each(model: ShotModel, items: list[Shot]) -> list[Reply]:
         shots = as_shots(of_shots(items))
-        return one_by_one(shot_reply(model, shots, model.predict(shots), app.metrics))
+        return one_by_one(shot_reply(model, shots, model.scores(shots), app.metrics))
 
     def explain_each(model: ShotModel, items: list[Shot]) -> list[Reply]:
         shots = as_shots(of_shots(items))
-        scores = model.predict(shots)
+        scores = model.scores(shots)
         replies = one_by_one(shot_reply(model, shots, scores, app.metrics))
         return [
             reply
@@ -49,7 +49,7 @@ def add_to(app: Application) -> None:
         shots = given if isinstance(given, Shots) else as_shots(of_shots(body["shots"]))
         app.limits.check_batch(shots.x, ["body", "shots"])
         shots = to_court(shots, frame, lambda at, field: ["body", "shots", at, field])
-        return shot_reply(chosen, shots, chosen.predict(shots), app.metrics)
+        return shot_reply(chosen, shots, chosen.scores(shots), app.metrics)
 
     @app.lean_post("/explain/shot", schemas.ShotExplanation, "shots")
     def explain_shot(body: Shot, model: ModelName = "shot", frame: FrameName = "court") -> Together:

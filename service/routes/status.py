@@ -7,11 +7,12 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from typing_extensions import TypedDict
 
-from models.modelfile import Model
-from models.shot.model import ShotModel
-from service.application import Application
-from service.schemas import ModelId
-from service.together import Reply
+from hitormiss.models.model import Model
+from hitormiss.models.predictor import Predictor
+from hitormiss.models.shot.model import ShotModel
+from hitormiss.service.application import Application
+from hitormiss.service.schemas import ModelId
+from hitormiss.service.together import Reply
 
 NamedModel = Annotated[str, Path(examples=["shot"])]
 NAME_IN_PATH = ("path", "name")
@@ -57,6 +58,11 @@ def add_to(app: Application) -> None:
         """A model's data, split, settings, held-out metrics and calibration table."""
         model = app.store.get(name, Model, NAME_IN_PATH)
         return {**_listed(model), **model.card}
+
+    @app.get("/models/{name}/fields", tags=["models"])
+    async def model_fields(name: NamedModel) -> dict[str, Any]:
+        """The fields that a model takes, with their ranges. A shot model adds its court."""
+        return app.store.get(name, Predictor, NAME_IN_PATH).describe()  # type: ignore[type-abstract]
 
     @app.get("/models/{name}/roster", response_model=Roster, tags=["models"])
     async def model_roster(name: NamedModel) -> Reply:

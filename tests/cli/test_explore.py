@@ -65,7 +65,7 @@ def test_bare_shot_files_get_a_report(explore, columns, expected):
         ("shot", ["--player", "Player"], "No single player"),
         ("shot", ["--team", "Owls"], "name no team"),
         ("shot", ["--model", "review"], "Give a shot model"),
-        ("review", ["--player", "Player 3"], "are for shots"),
+        ("review", ["--player", "Player 3"], "is not for reviews"),
         ("review", ["--positive", "great"], "must be one of two labels"),
     ],
 )

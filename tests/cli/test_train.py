@@ -1,10 +1,12 @@
+import os
+
 import joblib
 import polars as pl
 import pytest
 from fastapi.testclient import TestClient
 
-from service.app import create_app
-from service.settings import Settings
+from hitormiss.service.app import create_app
+from hitormiss.service.settings import Settings
 from tests import samples
 
 
@@ -47,12 +49,11 @@ def test_training_is_repeatable(hitormiss, small_models, tmp_path, task):
 
 
 def test_an_interrupted_run_leaves_the_earlier_model(train, tmp_path, monkeypatch):
-    def interrupted(contents, path, **options):
-        path.write_bytes(b"half")
+    def interrupted(descriptor):
         raise KeyboardInterrupt
 
     (tmp_path / "shot.joblib").write_bytes(b"earlier")
-    monkeypatch.setattr(joblib, "dump", interrupted)
+    monkeypatch.setattr(os, "fsync", interrupted)
     assert train("shot", samples.shots(100)).code != 0
     assert (tmp_path / "shot.joblib").read_bytes() == b"earlier"
     assert sorted(path.name for path in tmp_path.iterdir()) == ["in.csv", "shot.joblib"]
@@ -71,7 +72,7 @@ def test_an_interrupted_run_leaves_the_earlier_model(train, tmp_path, monkeypatc
 )
 def test_the_card_says_how_rows_were_held_out(train, tmp_path, columns, split):
     train("shot", samples.shots().with_columns(**columns))
-    assert split in joblib.load(tmp_path / "shot.joblib")["card"]["split"]
+    assert split in joblib.load(tmp_path / "shot.joblib").card["split"]
 
 
 def test_shots_train_from_location_alone_and_say_what_they_set_aside(train, tmp_path):
@@ -97,7 +98,7 @@ def test_shots_train_from_location_alone_and_say_what_they_set_aside(train, tmp_
         ("review", samples.reviews(), ("--name=shot",), "another --name"),
         ("shot", samples.shots().with_columns(made=1), (), "at least 10"),
         ("shot", samples.shots().with_columns(made=pl.lit("swish")), (), "--positive"),
-        ("shot", samples.shots(), ("--kind=nbsvm",), "for reviews"),
+        ("shot", samples.shots(), ("--kind=nbsvm",), "not for shots"),
     ],
 )
 def test_refusals_name_the_cause(train, task, rows, options, cause):

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from models.keytable import KeyTable
+from hitormiss.models.keytable import KeyTable
 
 keys = st.integers(0, 2**32 - 1) | st.integers(0, 9) | st.just(2**32 - 1)
 

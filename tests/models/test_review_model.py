@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from models import catalog
-from models.logistic import sigmoid
-from models.review.tokens import BOUNDARY, MARKS, tokenize, word_spans
+from hitormiss.models import catalog
+from hitormiss.models.logistic import sigmoid
+from hitormiss.models.review.tokens import BOUNDARY, MARKS, tokenize, word_spans
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 PIECES = [
@@ -28,28 +28,28 @@ def either_model(request):
 
 
 def fresh(model, *texts):
-    return sigmoid(model.predict(texts).log_odds)
+    return sigmoid(model.scores(texts).log_odds)
 
 
 def verdicts(model, texts):
-    return [model.verdicts[verdict] for verdict in model.predict(texts).verdict]
+    return [model.verdicts[verdict] for verdict in model.scores(texts).verdict]
 
 
 @given(batch=st.lists(texts, min_size=2, max_size=5))
 def test_a_result_does_not_depend_on_its_neighbours(either_model, batch):
-    together, explanations = either_model.explain(batch)
+    together, explanations = either_model.word_contributions(batch)
     for index, text in enumerate(batch):
-        alone, [explanation] = either_model.explain([text])
+        alone, [explanation] = either_model.word_contributions([text])
         assert [column[0] for column in alone] == [column[index] for column in together]
         assert explanation == explanations[index]
 
 
 @given(text=texts)
 def test_explanations_add_up_and_point_at_their_words(either_model, text):
-    scores, [(bias, words)] = either_model.explain([text])
+    scores, [(bias, words)] = either_model.word_contributions([text])
     total = bias + sum(word["contribution"] for word in words)
     assert total == pytest.approx(scores.log_odds[0], abs=1e-9)
-    assert scores.log_odds[0] == either_model.predict([text]).log_odds[0]
+    assert scores.log_odds[0] == either_model.scores([text]).log_odds[0]
     assert all(text[word["start"] : word["end"]] == word["word"] != "" for word in words)
 
 
@@ -63,7 +63,7 @@ def test_every_word_has_a_span(text):
     "before", ["\U0001f600 ", "\u0130 ", "&amp; ", "cafe\u0301 ", "\ufb01ne, "]
 )
 def test_offsets_count_code_points_of_the_text_as_sent(review_model, before):
-    _, [(_, words)] = review_model.explain([before + "a superb film"])
+    _, [(_, words)] = review_model.word_contributions([before + "a superb film"])
     superb = words[-2]
     assert (superb["word"], superb["start"]) == ("superb", len(before) + 2)
     assert superb["contribution"] == max(word["contribution"] for word in words)

@@ -1,17 +1,18 @@
 import copy
+import pickle
 
 import numpy as np
 import polars as pl
 import pytest
 
 from benchmarks.search import BruteForce, agrees
-from models import catalog, search
-from models.arrays import pack, pack_sorted, unpack, unpack_sorted
-from models.errors import UserError
-from models.search import SearchIndex
-from training import index, result
-from training.reading.dataset import Dataset
-from training.review.matrix import MOST_WORDS
+from hitormiss.models import catalog, search
+from hitormiss.models.arrays import pack, pack_sorted, unpack, unpack_sorted
+from hitormiss.models.errors import UserError
+from hitormiss.models.search import SearchIndex
+from hitormiss.training import index
+from hitormiss.training.reading.dataset import Dataset
+from hitormiss.training.review.matrix import MOST_WORDS
 
 
 def index_file(texts):
@@ -89,10 +90,10 @@ def changed(change):
 def test_an_inconsistent_index_is_refused(part, name, damage, tmp_path):
     contents = copy.deepcopy(index_file(made_up(50, seed=0)).contents)
     path = tmp_path / "index.joblib"
-    result.save(contents, path)
+    path.write_bytes(pickle.dumps(contents))
     assert isinstance(catalog.build(path, path.read_bytes()), SearchIndex)
 
     contents[part][name] = damage(contents[part][name])
-    result.save(contents, path)
+    path.write_bytes(pickle.dumps(contents))
     with pytest.raises(UserError, match="damaged"):
         catalog.build(path, path.read_bytes())

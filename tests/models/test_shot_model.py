@@ -3,11 +3,11 @@ from itertools import product
 import numpy as np
 import pytest
 
-from models.logistic import logit
-from models.shot import names
-from models.shot.court import FRAMES, ZONES, geometry
-from models.shot.features import OPTIONAL_FIELDS, Shots
-from models.shot.roster import Roster
+from hitormiss.models.logistic import logit
+from hitormiss.models.shot import names
+from hitormiss.models.shot.court import FRAMES, ZONES, geometry
+from hitormiss.models.shot.features import OPTIONAL_FIELDS, Shots
+from hitormiss.models.shot.roster import Roster
 
 CURRY = {"position": "G", "player": "Stephen Curry", "period": 2, "seconds_left": 300}
 
@@ -20,7 +20,7 @@ def shots(x, y, **fields):
 
 def answer(model, x, y, **fields):
     asked = shots(x, y, **fields)
-    scores = model.predict(asked)
+    scores = model.scores(asked)
     return scores.make[0], model.notes(asked, scores)[0]
 
 
@@ -118,7 +118,7 @@ def test_players_with_few_shots_stay_near_average(shot_model):
 @pytest.mark.parametrize("fields", [{}, CURRY])
 def test_it_is_sane_all_over_the_court(shot_model, shot_type, fields):
     x, y = np.array(list(product(range(-5, 56), range(-5, 100)))).T
-    scores = shot_model.predict(shots(x, y, shot_type=shot_type, **fields))
+    scores = shot_model.scores(shots(x, y, shot_type=shot_type, **fields))
     distance = scores.place.distance
     assert 0 < scores.make.min() < scores.make.max() < 0.98
     assert scores.make[distance > 22].max() < 0.55
@@ -127,7 +127,7 @@ def test_it_is_sane_all_over_the_court(shot_model, shot_type, fields):
 
 @pytest.mark.parametrize("kept", [(), ("player",), ("period", "seconds_left"), tuple(CURRY)])
 def test_contributions_add_up_and_absent_fields_have_none(shot_model, kept):
-    scores = shot_model.predict(shots(2, 7, **{field: CURRY[field] for field in kept}))
+    scores = shot_model.scores(shots(2, 7, **{field: CURRY[field] for field in kept}))
     location, *others = shot_model.contributions(scores.shots)[0]
     assert shot_model.bias + location + sum(others) == pytest.approx(logit(scores.make[0]))
     assert [part != 0 for part in others] == [field in kept for field in OPTIONAL_FIELDS]
@@ -137,7 +137,7 @@ def test_each_of_many_unknown_players_gets_the_note_that_it_gets_alone(shot_mode
     players = [f"Rookie {number}" for number in range(5000)]
     players += ["Steph Curry", "Stephen Curry", 7, "Lebron Jame", "Steph Curry"]
     asked = shots([25] * len(players), 20)._replace(player=players)
-    notes = shot_model.notes(asked, shot_model.predict(asked))
+    notes = shot_model.notes(asked, shot_model.scores(asked))
     assert "Nearest names: LeBron James" in notes[-2][0]
     assert "Nearest" not in notes[-3][0]
     assert notes[-6:] == [answer(shot_model, 25, 20, player=player)[1] for player in players[-6:]]

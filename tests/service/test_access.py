@@ -3,8 +3,8 @@ import re
 import pytest
 from fastapi.testclient import TestClient
 
-from service.app import create_app
-from service.settings import Settings
+from hitormiss.service.app import create_app
+from hitormiss.service.settings import Settings
 
 OPEN = {"/health/live", "/health/ready", "/v2/health/live", "/v2/health/ready"}
 SHOT = {"x": 25, "y": 10}

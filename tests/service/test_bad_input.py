@@ -3,8 +3,8 @@ import json
 import pytest
 from fastapi.testclient import TestClient
 
-from service.app import create_app
-from service.settings import Settings
+from hitormiss.service.app import create_app
+from hitormiss.service.settings import Settings
 
 SECRET = "<secret text>"
 

@@ -3,8 +3,8 @@ import threading
 
 import pytest
 
-from models.shot.model import ShotModel
-from service.lanes import Lane
+from hitormiss.models.shot.model import ShotModel
+from hitormiss.service.lanes import Lane
 
 
 async def in_turn(lane, job):
@@ -58,12 +58,12 @@ def test_a_failed_job_raises_and_frees_the_lane(failure):
 def test_only_a_light_batch_runs_on_the_event_loop(
     client, monkeypatch, shot, count, is_on_a_thread
 ):
-    threads, predict = [], ShotModel.predict
+    threads, predict = [], ShotModel.scores
 
     def noting_the_thread(self, shots):
         threads.append(threading.current_thread().name)
         return predict(self, shots)
 
-    monkeypatch.setattr(ShotModel, "predict", noting_the_thread)
+    monkeypatch.setattr(ShotModel, "scores", noting_the_thread)
     assert client.post("/predict/shot/batch", json={"shots": [shot] * count}).is_success
     assert [name.startswith("modest") for name in threads] == [is_on_a_thread]

@@ -6,9 +6,9 @@ import subprocess
 import httpx
 import pytest
 
-from models import catalog, modelfile
-from models.errors import UserError
-from service.store import ModelStore
+from hitormiss.models import catalog, modelfile
+from hitormiss.models.errors import UserError
+from hitormiss.service.store import ModelStore
 from tests.servers import COMMAND, serving, wait_for
 
 

@@ -6,10 +6,10 @@ from fastapi.testclient import TestClient
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 from prometheus_client.parser import text_string_to_metric_families
 
-from models.review.model import ReviewModel
-from service import logs
-from service.app import create_app
-from service.settings import Settings
+from hitormiss.models.review.model import ReviewModel
+from hitormiss.service import logs
+from hitormiss.service.app import create_app
+from hitormiss.service.settings import Settings
 from tests.servers import serving
 
 
@@ -71,7 +71,7 @@ def test_a_fault_of_ours_is_logged_without_the_request(client, monkeypatch, capl
     def fail(self, texts):
         raise ValueError(texts)
 
-    monkeypatch.setattr(ReviewModel, "predict", fail)
+    monkeypatch.setattr(ReviewModel, "scores", fail)
     text = "hush"
     reply = client.post("/predict/review", json={"text": text})
     line = logs.JsonFormatter().format(next(r for r in caplog.records if r.levelname == "ERROR"))

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
-from service.together import one_by_one
+from hitormiss.service.together import one_by_one
 from tests import samples
 from tests.servers import serving
 

@@ -9,12 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import TypeAdapter
 
-from models.shot import names
-from service import quick, tensors
-from service.columns import SHOT_COLUMNS, as_shots, of_shots
-from service.errors import ApiError
-from service.schemas import ShotBatch
-from service.vocabulary import POSITIONS, SHOT_TYPES, Vocabulary
+from hitormiss.models.shot import names
+from hitormiss.service import quick, tensors
+from hitormiss.service.columns import SHOT_COLUMNS, as_shots, of_shots
+from hitormiss.service.errors import ApiError
+from hitormiss.service.schemas import ShotBatch
+from hitormiss.service.vocabulary import POSITIONS, SHOT_TYPES, Vocabulary
 
 BATCH, INFERENCE = TypeAdapter(ShotBatch), TypeAdapter(tensors.InferenceRequest)
 VALID = {

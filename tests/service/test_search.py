@@ -4,14 +4,14 @@ import polars as pl
 import pytest
 from fastapi.testclient import TestClient
 
-from models.errors import UserError
-from models.search import SearchIndex
-from service.app import create_app
-from service.settings import Settings
+from hitormiss.models.errors import UserError
+from hitormiss.models.search import SearchIndex
+from hitormiss.service.app import create_app
+from hitormiss.service.settings import Settings
+from hitormiss.training import index
+from hitormiss.training.progress import silent
+from hitormiss.training.reading.options import ReadOptions
 from tests import samples
-from training import index
-from training.progress import silent
-from training.reading.options import ReadOptions
 
 ROUTE = "/search/reviews"
 ODD_ONE = {"text": "Café noir, <b>naïvely</b> shot \U0001f3ac", "label": None, "film": None}

@@ -15,10 +15,10 @@ import httpx
 import psutil
 import pytest
 
-from models.review.model import ReviewModel
-from service import server as service_server
-from service.app import create_app
-from service.settings import MIB, Settings
+from hitormiss.models.review.model import ReviewModel
+from hitormiss.service import server as service_server
+from hitormiss.service.app import create_app
+from hitormiss.service.settings import MIB, Settings
 from tests.servers import COMMAND, serving, wait_for
 
 HEAD = b"POST /predict/review/batch HTTP/1.1\r\nhost: test\r\n"
@@ -99,7 +99,7 @@ def test_too_much_work_in_flight_gets_503_until_it_clears(limit):
 
 
 def test_health_and_single_predictions_do_not_wait_for_a_batch(monkeypatch):
-    started, release, predict = threading.Event(), threading.Event(), ReviewModel.predict
+    started, release, predict = threading.Event(), threading.Event(), ReviewModel.scores
 
     def held(self, texts):
         if len(texts) > 1:
@@ -120,7 +120,7 @@ def test_health_and_single_predictions_do_not_wait_for_a_batch(monkeypatch):
             release.set()
             assert (await batch).is_success
 
-    monkeypatch.setattr(ReviewModel, "predict", held)
+    monkeypatch.setattr(ReviewModel, "scores", held)
     asyncio.run(scenario())
 
 
@@ -179,7 +179,7 @@ def test_it_binds_loopback_unless_the_environment_says_otherwise(hitormiss, monk
 
 
 def test_serving_imports_no_training_library():
-    program = "import sys, cli.main, service.server; print(*sys.modules)"
+    program = "import sys, hitormiss.cli.main, hitormiss.service.server; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "fastapi" in modules
     assert {"sklearn", "scipy", "polars", "pandas", "joblib", "matplotlib"}.isdisjoint(modules)

@@ -5,23 +5,23 @@ from sklearn import metrics as reference
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.naive_bayes import MultinomialNB
 
-from models.logistic import sigmoid
-from models.review.model import ReviewModel
-from models.shot.model import ShotModel
+from hitormiss.models.logistic import sigmoid
+from hitormiss.models.review.model import ReviewModel
+from hitormiss.models.shot.model import ShotModel
+from hitormiss.training import splits
+from hitormiss.training.calibration import calibrate
+from hitormiss.training.metrics import Measures
+from hitormiss.training.progress import silent
+from hitormiss.training.reading import dataset
+from hitormiss.training.reading.options import ReadOptions
+from hitormiss.training.review import fit as review_fit
+from hitormiss.training.review import negations
+from hitormiss.training.review import train as review_train
+from hitormiss.training.review.estimators import Settings
+from hitormiss.training.shot import design
+from hitormiss.training.shot import fit as shot_fit
+from hitormiss.training.shot.rows import as_shots
 from tests import samples
-from training import splits
-from training.calibration import calibrate
-from training.metrics import Measures
-from training.progress import silent
-from training.reading import dataset
-from training.reading.options import ReadOptions
-from training.review import fit as review_fit
-from training.review import negations
-from training.review import train as review_train
-from training.review.estimators import Settings
-from training.shot import design
-from training.shot import fit as shot_fit
-from training.shot.rows import as_shots
 
 UNSEEN = [
     *samples.reviews(30, seed=1)["text"],
@@ -49,7 +49,7 @@ def test_served_review_probabilities_equal_scikit_learns(reviews, kind, scheme):
     assert expected.std() > 0.1
     for compact, tolerance in ((False, 1e-6), (True, 2e-3)):
         file = review_fit.to_file(fitted, calibrator, labels, NEVER_UNKNOWN, compact=compact)
-        served = sigmoid(ReviewModel(file).predict(UNSEEN).log_odds)
+        served = sigmoid(ReviewModel(file).scores(UNSEEN).log_odds)
         assert served == pytest.approx(expected, abs=tolerance)
 
 
@@ -74,7 +74,7 @@ def test_served_shot_probabilities_equal_scikit_learns(small_models):
     model = ShotModel(shot_fit.to_file(posed, estimator))
     unseen = as_shots(rows[500:], model.featurizer.roster)
     matrix = design.matrix(posed.featurizer, posed.featurizer.encode(unseen)[0]) @ posed.to_weights
-    assert model.predict(unseen).make == pytest.approx(
+    assert model.scores(unseen).make == pytest.approx(
         estimator.predict_proba(matrix)[:, 1], abs=1e-5
     )
 

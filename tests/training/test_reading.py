@@ -10,12 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
-from models.errors import UserError
+from hitormiss.models.errors import UserError
+from hitormiss.training.progress import silent
+from hitormiss.training.reading import dataset, delimited, labels
+from hitormiss.training.reading.files import STDIN
+from hitormiss.training.reading.options import ReadOptions
 from tests import samples
-from training.progress import silent
-from training.reading import dataset, delimited, labels
-from training.reading.files import STDIN
-from training.reading.options import ReadOptions
 
 REVIEWS = samples.reviews(40).with_columns(pl.col("text") + ' Caf\u00e9\u2019s "best";\nreally')
 SHOTS = samples.shots(60)

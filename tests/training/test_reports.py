@@ -6,11 +6,15 @@ import polars as pl
 import pytest
 from matplotlib.patches import Ellipse
 
-from models import catalog
-from models.shot import court
+from hitormiss.models import catalog
+from hitormiss.models.shot import court
+from hitormiss.training import alternatives
+from hitormiss.training.reports import page
+from hitormiss.training.review.reports import model as review_model
+from hitormiss.training.review.reports import topics
+from hitormiss.training.shot.reports import half_court, mixture
+from hitormiss.training.shot.reports import rates as shot_rates
 from tests import samples
-from training import alternatives
-from training.reports import half_court, mixture, page, review_model, shot_rates, topics
 
 
 def test_every_part_of_a_page_is_escaped(tmp_path):
@@ -149,12 +153,12 @@ def test_each_solver_trains_the_same_model(hitormiss, small_models, tmp_path, so
     assert card["metrics"]["log_loss"] == pytest.approx(usual["metrics"]["log_loss"], abs=1e-4)
     # The last digits show that another solver did the work.
     files = (tmp_path / "shot.joblib", small_models / "small-shot.joblib")
-    assert len({joblib.load(file)["weights"]["intercept"] for file in files}) == 2
+    assert len({joblib.load(file).contents["weights"]["intercept"] for file in files}) == 2
 
 
 def test_train_refuses_a_solver_for_reviews_and_a_report_over_its_input(hitormiss, tmp_path):
     given = tmp_path / "review.html"
     given.write_text(samples.reviews().write_csv())
     command = ("train", "review", given, "--out", tmp_path)
-    assert "--solver is for shots" in hitormiss(*command, "--solver", "newton").err
+    assert "--solver is not for reviews" in hitormiss(*command, "--solver", "newton").err
     assert "one of the input files" in hitormiss(*command, "--report").err

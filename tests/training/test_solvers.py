@@ -3,8 +3,8 @@ import pytest
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from models.logistic import sigmoid
-from training import solvers
+from hitormiss.models.logistic import sigmoid
+from hitormiss.training import solvers
 
 BOTH = pytest.mark.parametrize("solve", [solvers.gradient_descent, solvers.newton])
 FORMS = pytest.mark.parametrize("form", [np.array, sparse.csr_array])

@@ -6,8 +6,8 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
+from hitormiss.training import sources
 from tests import samples
-from training import sources
 
 
 @pytest.fixture

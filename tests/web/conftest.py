@@ -6,11 +6,11 @@ import polars as pl
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from hitormiss.training import index, run
+from hitormiss.training.progress import silent
+from hitormiss.training.reading.options import ReadOptions
 from tests import samples
 from tests.servers import serving
-from training import index, run
-from training.progress import silent
-from training.reading.options import ReadOptions
 
 expect.set_options(timeout=20_000)
 
@@ -44,7 +44,7 @@ def customised(tmp_path_factory):
     reviews = samples.reviews()
     reviews.with_columns(label=(pl.col("label") == "fresh").cast(int)).write_csv(numbered)
     reviews.select(text="<img src=x> " + pl.col("text")).write_csv(markup)
-    run.train(run.Plan("review", folder, "numbered"), [numbered], ReadOptions(), silent)
+    run.train("review", [numbered], ReadOptions(), silent, out=folder, name="numbered")
     index.write([markup], folder, ReadOptions(), silent)
     with serving("--models", folder, env={"HITORMISS_API_KEYS": "s3cret"}) as server:
         yield server.url

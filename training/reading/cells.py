@@ -7,7 +7,7 @@ from functools import partial
 
 import polars as pl
 
-from models.folding import fold
+from hitormiss.models.folding import fold
 
 NO_VALUE = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?")
 NO_TEXT = pl.lit(None, pl.String)

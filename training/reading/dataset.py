@@ -3,26 +3,19 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import polars as pl
 
-from models.errors import UserError
-from training.progress import Say
-from training.reading import cells, files, formats
-from training.reading.delimited import PROBLEM
-from training.reading.files import PlainFile, Source
-from training.reading.header import Fields, listing
-from training.reading.json_rows import JSON_LINE
-from training.reading.options import ReadOptions
-from training.reading.reviews import ReviewReader
-from training.reading.shots import ShotReader
-
-Task = Literal["shot", "review"]
-_READERS: Mapping[str, type[ShotReader | ReviewReader]] = {
-    "shot": ShotReader,
-    "review": ReviewReader,
-}
+from hitormiss.models.errors import UserError
+from hitormiss.training.progress import Say
+from hitormiss.training.reading import cells, files, formats
+from hitormiss.training.reading.delimited import PROBLEM
+from hitormiss.training.reading.files import PlainFile, Source
+from hitormiss.training.reading.header import Fields, listing
+from hitormiss.training.reading.json_rows import JSON_LINE
+from hitormiss.training.reading.options import ReadOptions
+from hitormiss.training.workflow import workflow_for
 
 
 class Batch(NamedTuple):
@@ -37,7 +30,7 @@ class Reading:
     """One command's pass over its files. It says how it reads them, once for files read alike."""
 
     def __init__(self, task: str, options: ReadOptions, say: Say) -> None:
-        self._reader = _READERS[task]
+        self._reader = workflow_for(task).reader
         self._fields = Fields(self._reader.aliases, self._reader.required, options.columns)
         self._options, self._say = options, say
         self._described: Mapping[str, str] = {}
@@ -81,7 +74,7 @@ class Dataset:
 
 
 def load(
-    task: Task, paths: Sequence[Path], options: ReadOptions, say: Say, *, labelled: bool = True
+    task: str, paths: Sequence[Path], options: ReadOptions, say: Say, *, labelled: bool = True
 ) -> Dataset:
     reading = Reading(task, options, say)
     parts = []

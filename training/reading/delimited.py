@@ -9,7 +9,7 @@ from typing import NamedTuple, TextIO
 
 import polars as pl
 
-from training.reading.header import HEAD_ROWS, Fields
+from hitormiss.training.reading.header import HEAD_ROWS, Fields
 
 SEPARATORS = ",\t;|"
 BLOCK_CHARACTERS = 2**23

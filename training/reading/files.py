@@ -13,8 +13,8 @@ from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
 from typing import IO, NamedTuple
 
-from models.errors import UserError
-from training.reading.options import ReadOptions
+from hitormiss.models.errors import UserError
+from hitormiss.training.reading.options import ReadOptions
 
 STDIN = Path("-")
 _DATA_SUFFIXES = {

@@ -9,12 +9,12 @@ import chardet
 import fastexcel
 import polars as pl
 
-from models.errors import UserError
-from training.reading import delimited, json_rows
-from training.reading.delimited import BATCH_ROWS, BLOCK_CHARACTERS, PROBLEM
-from training.reading.files import PlainFile, is_workbook, starts_with
-from training.reading.header import HEAD_ROWS, Fields, listing
-from training.reading.options import ReadOptions
+from hitormiss.models.errors import UserError
+from hitormiss.training.reading import delimited, json_rows
+from hitormiss.training.reading.delimited import BATCH_ROWS, BLOCK_CHARACTERS, PROBLEM
+from hitormiss.training.reading.files import PlainFile, is_workbook, starts_with
+from hitormiss.training.reading.header import HEAD_ROWS, Fields, listing
+from hitormiss.training.reading.options import ReadOptions
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
@@ -31,6 +31,8 @@ def batches(file: PlainFile, fields: Fields, options: ReadOptions) -> Iterator[p
             if len(batch):
                 is_empty = False
                 yield batch
+    except UserError:
+        raise
     except UnicodeError as error:
         raise UserError(
             f"Cannot decode {file.name} ({error}). Save it as UTF-8, or give --encoding."

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from models.errors import UserError
-from models.folding import fold
+from hitormiss.models.errors import UserError
+from hitormiss.models.folding import fold
 
 HEAD_ROWS = 50
 

@@ -8,9 +8,9 @@ from typing import Any, TextIO
 
 import polars as pl
 
-from models.errors import UserError
-from training.reading.delimited import BATCH_ROWS, BLOCK_CHARACTERS, PROBLEM
-from training.reading.files import PlainFile
+from hitormiss.models.errors import UserError
+from hitormiss.training.reading.delimited import BATCH_ROWS, BLOCK_CHARACTERS, PROBLEM
+from hitormiss.training.reading.files import PlainFile
 
 # The column that keeps each line as it was written, since a table gives a field only one type.
 JSON_LINE = "\0line"

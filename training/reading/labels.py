@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import polars as pl
 
-from models.errors import UserError
-from training.reading.header import listing
+from hitormiss.models.errors import UserError
+from hitormiss.training.reading.header import listing
 
 _OPINIONS = {
     True: ("fresh", "positive", "pos", "good", "liked", "certified fresh"),

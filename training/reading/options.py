@@ -1,7 +1,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from models.errors import UserError
+from hitormiss.models.errors import UserError
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,15 @@
-"""`train --report`: the parts that both tasks share."""
+"""`train --report`: the parts that all tasks share."""
 
+from pathlib import Path
 from typing import Any
 
-from threadpoolctl import threadpool_limits
-
-from models import catalog
-from models.shot.model import ShotModel
-from training.alternatives import Comparison
-from training.reports import page, review_model, shot_model
-from training.reports.page import Plot, Section, Table
-from training.reports.plotting import BLUE, GREY, chart, finished, new_figure
-from training.result import Trained
-from training.run import Plan
+from hitormiss.models.predictor import Predictor
+from hitormiss.training.alternatives import Comparison
+from hitormiss.training.reports import page
+from hitormiss.training.reports.page import Plot, Section, Table
+from hitormiss.training.reports.plotting import BLUE, GREY, chart, finished, new_figure
+from hitormiss.training.result import Trained
+from hitormiss.training.workflow import workflow_for
 
 _MEANINGS = {
     "accuracy": "Accuracy (higher is better)",
@@ -22,21 +20,17 @@ _MEANINGS = {
 }
 
 
-def write(plan: Plan, trained: Trained, compared: Comparison | None) -> None:
-    model, card = catalog.load(plan.path, plan.task), trained.card
+def write(path: Path, model: Predictor, trained: Trained, compared: Comparison | None) -> None:
+    card = trained.card
     sections = [_quality(card), _calibration(card)]
     if compared:
         header, *rows = compared.table
         table = Table("On the same held-out rows", header, rows, wide=True)
         sections.append(Section("Alternatives", compared.note, [table]))
-    if isinstance(model, ShotModel):
-        with threadpool_limits(1):  # The matrices are small, so more threads would only wait.
-            sections += shot_model.sections(model, trained)
-    else:
-        sections += review_model.sections(model, trained)
+    sections += workflow_for(model.task).model_sections(model, trained)
     data = card["data"]
     sections.append(page.sources(data["credit"], data["sources"], data["left_out"]))
-    page.write(plan.report_path, f"Training report: {model.id}", card["description"], sections)
+    page.write(path, f"Training report: {model.id}", card["description"], sections)
 
 
 def _quality(card: dict[str, Any]) -> Section:

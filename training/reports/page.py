@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import polars as pl
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from training.atomic import replacing
-from training.splits import SEED
+from hitormiss.models.atomic import replacing
+from hitormiss.training.splits import SEED
 
 _LONGEST_QUOTE = 400
 
@@ -79,7 +79,7 @@ def sources(text: str, files: list[dict[str, Any]], left_out: dict[str, int]) ->
 
 def write(path: Path, title: str, summary: str, sections: Sequence[Section]) -> None:
     templates = Environment(
-        loader=PackageLoader("training.reports", "."),
+        loader=PackageLoader("hitormiss.training.reports", "."),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from models.arrays import Flags
+from hitormiss.models.arrays import Flags
 
 
 def listed(phrases: str) -> list[str]:

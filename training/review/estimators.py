@@ -7,8 +7,8 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import MultinomialNB
 
-from models.arrays import Flags, Floats
-from training.splits import SEED
+from hitormiss.models.arrays import Flags, Floats
+from hitormiss.training.splits import SEED
 
 Kind = Literal["nbsvm", "naive-bayes", "logistic"]
 

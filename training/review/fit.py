@@ -9,18 +9,18 @@ import polars as pl
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from models.arrays import Flags, Floats, pack, pack_sorted
-from models.errors import UserError
-from models.keytable import KeyTable
-from models.modelfile import ModelFile
-from models.review.features import Scheme, chunks
-from training import result, splits
-from training.calibration import calibrate
-from training.progress import Say
-from training.reading.labels import Labels
-from training.review import english, negations
-from training.review.estimators import Estimator, Kind, Settings
-from training.review.matrix import FeatureSpace, document_counts, featurizer_for
+from hitormiss.models.arrays import Flags, Floats, pack, pack_sorted
+from hitormiss.models.errors import UserError
+from hitormiss.models.keytable import KeyTable
+from hitormiss.models.modelfile import ModelFile
+from hitormiss.models.review.features import Scheme, chunks
+from hitormiss.training import result, splits
+from hitormiss.training.calibration import calibrate
+from hitormiss.training.progress import Say
+from hitormiss.training.reading.labels import Labels
+from hitormiss.training.review import english, negations
+from hitormiss.training.review.estimators import Estimator, Kind, Settings
+from hitormiss.training.review.matrix import FeatureSpace, document_counts, featurizer_for
 
 MANY_ROWS = 100_000
 # More examples would mend few more negations, and would cost accuracy on real quotes.

@@ -8,9 +8,9 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from models.arrays import Ints, Keys
-from models.keytable import KeyTable
-from models.review.features import (
+from hitormiss.models.arrays import Ints, Keys
+from hitormiss.models.keytable import KeyTable
+from hitormiss.models.review.features import (
     FIRST_WORD_ID,
     UNKNOWN_ID,
     FeatureSettings,
@@ -18,8 +18,8 @@ from models.review.features import (
     Scheme,
     chunks,
 )
-from models.review.tokens import BOUNDARY, MARKS, token_codes, tokenize
-from training.review.english import CUES
+from hitormiss.models.review.tokens import BOUNDARY, MARKS, token_codes, tokenize
+from hitormiss.training.review.english import CUES
 
 MOST_WORDS = 50_000
 _LONGEST_WORD = 40

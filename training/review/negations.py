@@ -11,9 +11,9 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from models.arrays import Flags
-from training.review.english import CUES
-from training.review.frames import AFFIRMING, FILLERS, LISTED_WORDS, NEGATING, WISHING
+from hitormiss.models.arrays import Flags
+from hitormiss.training.review.english import CUES
+from hitormiss.training.review.templates import AFFIRMING, FILLERS, LISTED_WORDS, NEGATING, WISHING
 
 # Where a word stands tells its part of speech well enough.
 _CLOSE = r"(?:[.,!]| and\b)"

@@ -3,8 +3,8 @@
 import numpy as np
 import polars as pl
 
-from models.review.model import MOST_TOP_WORDS, ReviewModel
-from training.review.matrix import word_counts
+from hitormiss.models.review.model import MOST_TOP_WORDS, ReviewModel
+from hitormiss.training.review.matrix import word_counts
 
 _MIN_USES_SHARE, _MIN_USES = 1 / 4000, 3
 _MIN_LOWER_CASE_SHARE = 0.3  # Names are nearly always capitalised.
@@ -24,7 +24,7 @@ def choose(model: ReviewModel, rows: pl.DataFrame) -> dict[str, dict[str, int]]:
         if count >= min_uses and len(word) > 2 and word.decode().isalpha()
     }
     words = _ordinary(counts, rows["text"])
-    log_odds = model.predict(words).log_odds
+    log_odds = model.scores(words).log_odds
     share = positive.total() / max(positive.total() + negative.total(), 1)
     uses = np.array([[side[word.encode()] for word in words] for side in (positive, negative)])
     observed = np.log(

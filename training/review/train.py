@@ -6,17 +6,18 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from models.arrays import Floats
-from models.logistic import sigmoid
-from models.review.features import Scheme
-from models.review.model import ReviewModel
-from training import overlap, result, splits
-from training.calibration import calibrate
-from training.progress import Say
-from training.reading import labels as labelling
-from training.reading.dataset import Dataset
-from training.review import english, fit, top_words
-from training.review.estimators import DESCRIPTIONS, Kind
+from hitormiss.models.arrays import Floats
+from hitormiss.models.logistic import sigmoid
+from hitormiss.models.review.features import Scheme
+from hitormiss.models.review.model import ReviewModel
+from hitormiss.training import overlap, result, splits
+from hitormiss.training.calibration import calibrate
+from hitormiss.training.progress import Say
+from hitormiss.training.reading import labels as labelling
+from hitormiss.training.reading.dataset import Dataset
+from hitormiss.training.review import english, fit, top_words
+from hitormiss.training.review.estimators import DESCRIPTIONS, Kind
+from hitormiss.training.review.reader import TEXT_KEY
 
 _STOCK_REPEATS, _MOST_STOCK_SHARE = 3, 0.01
 _FILM_BUCKETS = 20
@@ -33,7 +34,7 @@ class Parts(NamedTuple):
 
 def distinct(rows: pl.DataFrame) -> pl.DataFrame:
     """One row of each text, so that none is both learned and tested; and no stock phrases."""
-    rows = rows.with_columns(key=overlap.TEXT_KEY).with_columns(uses=pl.len().over("key"))
+    rows = rows.with_columns(key=TEXT_KEY).with_columns(uses=pl.len().over("key"))
     rows = rows.unique("key", keep="first", maintain_order=True)
     is_stock = rows["uses"] > _STOCK_REPEATS
     # Where repeats are common they are the data, not boilerplate.
@@ -89,7 +90,7 @@ def train(
         "base_rate": float(parts.train["outcome"].to_numpy().mean()),
     }
     file = fit.to_file(fitted, calibrator, labels, fallback)
-    scores = ReviewModel(file).predict(parts.test["text"].to_list())
+    scores = ReviewModel(file).scores(parts.test["text"].to_list())
     test = parts.test.with_columns(probability=sigmoid(scores.log_odds))
 
     seen = rows if parts.validation is None else pl.concat([parts.train, parts.validation])

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from models.errors import UserError
-from training.reading.files import Source
-from training.scoring.job import Job, Tally, score_file
+from hitormiss.models.errors import UserError
+from hitormiss.training.reading.files import Source
+from hitormiss.training.scoring.job import Job, Tally, score_file
 
 _CONNECT_SECONDS, _WORKER_SECONDS = 10, 60
 

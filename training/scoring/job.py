@@ -10,15 +10,14 @@ from tempfile import mkdtemp
 
 import polars as pl
 
-from models import catalog
-from models.catalog import Predictor
-from models.review.model import UNKNOWN_LABEL
-from training import predictions
-from training.reading.dataset import Batch, Reading
-from training.reading.files import Source
-from training.reading.header import unused_name
-from training.reading.options import ReadOptions
-from training.scoring import groups, output
+from hitormiss.models import catalog
+from hitormiss.models.predictor import Predictor
+from hitormiss.training import predictions
+from hitormiss.training.reading.dataset import Batch, Reading
+from hitormiss.training.reading.files import Source
+from hitormiss.training.reading.header import unused_name
+from hitormiss.training.reading.options import ReadOptions
+from hitormiss.training.scoring import groups, output
 
 _load_once = lru_cache(maxsize=1)(catalog.load)
 
@@ -40,7 +39,7 @@ class Tally:
     remarks: Counter[str] = field(default_factory=Counter)  # Rows scored with a caveat.
     parts: list[Path] = field(default_factory=list)
     added_columns: list[str] = field(default_factory=list)
-    group_sums: list[pl.DataFrame] = field(default_factory=list)
+    keys: list[str] = field(default_factory=list)
     said: list[str] = field(default_factory=list)  # How the file was read.
 
     def add(self, other: "Tally") -> None:
@@ -49,28 +48,26 @@ class Tally:
         self.remarks += other.remarks
         self.parts += other.parts
         self.added_columns = self.added_columns or other.added_columns
-        if sums := self.group_sums + other.group_sums:
-            self.group_sums = [groups.added(sums)]
+        self.keys = self.keys or other.keys
 
 
 def score_batches(job: Job, model: Predictor, batches: Iterator[Batch]) -> Iterator[Tally]:
     # A folder of its own, since a cluster may run a file twice after losing a worker.
     folder = Path(mkdtemp(dir=job.scratch))
     for number, batch in enumerate(_read_ahead(batches)):
-        rows = batch.tidy
-        scored = _scored(
-            model,
-            predictions.without_players(rows) if job.group_by and job.task == "shot" else rows,
-        )
+        scored = _scored(model, batch.tidy)
         tally = Tally(
             len(scored),
             Counter(dict(scored["error"].drop_nulls().value_counts().rows())),
             _remarks(scored),
         )
         if job.group_by:
-            tally.group_sums = [
-                groups.sums(model, batch, scored, job.group_by, job.options.positive)
-            ]
+            tally.parts, tally.keys = (
+                [folder / str(number)],
+                groups.resolve(job.task, batch, [job.group_by]),
+            )
+            kept = groups.kept(model, batch, scored, tally.keys, job.options.positive)
+            kept.write_ipc(tally.parts[0])
         else:
             added = _added_columns(model, batch, scored)
             tally.parts, tally.added_columns = [folder / str(number)], added.columns
@@ -110,19 +107,12 @@ def _scored(model: Predictor, rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def _remarks(scored: pl.DataFrame) -> Counter[str]:
-    remarks = Counter(
-        {"too few known words": int((scored["predicted_label"] == UNKNOWN_LABEL).sum())}
-    )
-    for column in scored.select(pl.selectors.starts_with(predictions.SET_ASIDE)):
-        name = column.name.removeprefix(predictions.SET_ASIDE)
-        remarks[f"{name} not used as given (unknown to the model, or out of range)"] = int(
-            column.sum()
-        )
-    return +remarks
+    flags = scored.select(pl.selectors.starts_with(predictions.REMARK))
+    return +Counter({rows.name.removeprefix(predictions.REMARK): int(rows.sum()) for rows in flags})
 
 
 def _added_columns(model: Predictor, batch: Batch, scored: pl.DataFrame) -> pl.DataFrame:
     """Our columns, renamed where the file has one of the same name, whose values must stay."""
-    added = scored.drop(pl.selectors.starts_with(predictions.SET_ASIDE))
+    added = scored.drop(pl.selectors.starts_with(predictions.REMARK))
     added = added.rename({"probability": f"p_{model.labels[0]}"})
     return added.rename(lambda name: unused_name(name, batch.original.columns))

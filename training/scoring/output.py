@@ -7,8 +7,8 @@ from pathlib import Path
 
 import polars as pl
 
-from models.errors import UserError
-from training.reading import cells
+from hitormiss.models.errors import UserError
+from hitormiss.training.reading import cells
 
 FORMATS = {".csv": "csv", ".parquet": "parquet", ".jsonl": "jsonl", ".ndjson": "jsonl"}
 _TEXTUAL = (pl.Categorical, pl.Enum, pl.Binary, pl.Duration)

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import polars as pl
 
-from models import catalog
-from training.atomic import refuse_to_overwrite, replacing
-from training.progress import Say
-from training.reading import files
-from training.reading.dataset import Reading
-from training.reading.options import ReadOptions
-from training.scoring import cluster, groups, output
-from training.scoring.job import Job, Tally, score_batches
+from hitormiss.models import catalog
+from hitormiss.models.atomic import refuse_to_overwrite, replacing
+from hitormiss.training.progress import Say
+from hitormiss.training.reading import files
+from hitormiss.training.reading.dataset import Reading
+from hitormiss.training.reading.options import ReadOptions
+from hitormiss.training.scoring import cluster, groups, output
+from hitormiss.training.scoring.job import Job, Tally, score_batches
 
 _PROGRESS_SECONDS = 2
 
@@ -58,7 +58,7 @@ def score(
         if not group_by:
             output.join_parts(total.parts, len(total.added_columns), draft, file_format)
             return Scored(loaded.id, total, None)
-        table = groups.table(loaded, total.group_sums[0], group_by)
+        table = groups.table(loaded, pl.scan_ipc(total.parts, glob=False), total.keys, [group_by])
         output.write_part(table, draft, file_format)
         return Scored(loaded.id, total, table)
 

@@ -6,17 +6,18 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from models.arrays import Floats
-from models.shot.features import (
+from hitormiss.models.arrays import Floats
+from hitormiss.models.shot.features import (
     OPTIONAL_FIELDS,
     OVERTIME,
     Encoded,
     FeatureSettings,
     ShotFeaturizer,
 )
-from models.shot.names import FAMILIES, POSITIONS, family_of, name_key, position_of
-from models.shot.roster import Roster
-from training.shot import prior
+from hitormiss.models.shot.names import FAMILIES, POSITIONS, family_of, position_of
+from hitormiss.models.shot.roster import Roster
+from hitormiss.models.spelling import name_key
+from hitormiss.training.shot import prior
 
 # A little past where 99.5% of each family's shots come from.
 _REACH = {"dunk": 10, "layup": 16, "hook": 22, "floater": 32, "fadeaway": 35, "jumper": 100}

@@ -10,13 +10,13 @@ from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 
-from models.arrays import Flags, Floats, pack
-from models.modelfile import ModelFile
-from models.shot.features import ShotFeaturizer
-from training import result, solvers
-from training.shot import design, prior
-from training.shot.rows import as_shots
-from training.splits import SEED, season_years
+from hitormiss.models.arrays import Flags, Floats, pack
+from hitormiss.models.modelfile import ModelFile
+from hitormiss.models.shot.features import ShotFeaturizer
+from hitormiss.training import result, solvers
+from hitormiss.training.shot import design, prior
+from hitormiss.training.shot.rows import as_shots
+from hitormiss.training.splits import SEED, season_years
 
 Solver = Literal["scikit-learn", "newton", "gradient-descent"]
 

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from models.arrays import Floats
-from models.shot.features import NO_CLOCK, ShotFeaturizer, axes_of
-from models.shot.names import FAMILIES
+from hitormiss.models.arrays import Floats
+from hitormiss.models.shot.features import NO_CLOCK, ShotFeaturizer, axes_of
+from hitormiss.models.shot.names import FAMILIES
 
 
 class Curve(NamedTuple):

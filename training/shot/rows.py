@@ -1,7 +1,16 @@
 import polars as pl
 
-from models.shot.features import Shots
-from models.shot.roster import Roster
+from hitormiss.models.shot.features import Shots
+from hitormiss.models.shot.roster import Roster
+from hitormiss.training.reading.cells import NO_TEXT
+
+# Without the player and the clock, different shots would look alike; such rows get no key.
+SHOT_KEY = pl.concat_str(
+    pl.col("player").str.to_lowercase(),
+    (pl.col("x", "y") * 20).round().cast(pl.Int64),
+    pl.col("period", "seconds_left").cast(pl.Int64),
+    separator=" ",
+)
 
 
 def as_shots(rows: pl.DataFrame, roster: Roster) -> Shots:
@@ -19,3 +28,8 @@ def as_shots(rows: pl.DataFrame, roster: Roster) -> Shots:
         period=rows["period"].to_numpy(),
         seconds_left=rows["seconds_left"].to_numpy(),
     )
+
+
+def without_players(rows: pl.DataFrame) -> pl.DataFrame:
+    """The same shots as an average player would take them, against which skill shows."""
+    return rows.with_columns(player=NO_TEXT, player_id=NO_TEXT)

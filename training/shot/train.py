@@ -6,18 +6,18 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from models.arrays import Floats
-from models.logistic import sigmoid
-from models.shot.features import OPTIONAL_FIELDS, Encoded
-from models.shot.model import ShotModel
-from training import overlap, result, splits
-from training.metrics import log_losses
-from training.predictions import predict
-from training.progress import Say
-from training.reading import labels
-from training.reading.dataset import Dataset
-from training.shot import design, fit
-from training.shot.rows import as_shots
+from hitormiss.models.arrays import Floats
+from hitormiss.models.logistic import sigmoid
+from hitormiss.models.shot.features import OPTIONAL_FIELDS, Encoded
+from hitormiss.models.shot.model import ShotModel
+from hitormiss.training import overlap, result, splits
+from hitormiss.training.metrics import log_losses
+from hitormiss.training.predictions import predict
+from hitormiss.training.progress import Say
+from hitormiss.training.reading import labels
+from hitormiss.training.reading.dataset import Dataset
+from hitormiss.training.shot import design, fit
+from hitormiss.training.shot.rows import as_shots
 
 _STRENGTHS = (0.03, 0.1, 0.3, 1.0, 2.0)
 # With this many rows, one fold and the likelier strengths are enough to choose from.

@@ -1,0 +1,1 @@
+"""Will this NBA shot go in? Is this film review fresh?"""

@@ -1,0 +1,29 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hitormiss.cli.printing import say, show
+from hitormiss.cli.reading import Files, ModelChoice, Task, reads_files
+from hitormiss.training.reading.options import ReadOptions
+
+
+@reads_files
+def explore(
+    task: Task,
+    files: Files,
+    options: ReadOptions,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The .html file to write.")],
+    player: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only this player's shots.")
+    ] = None,
+    team: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only this team's shots.")
+    ] = None,
+    model: ModelChoice = None,
+) -> None:
+    """Write a report on the files, with plots."""
+    from hitormiss.training.reports import explore as exploring
+
+    exploring.explore(task, files, out, options, say, model=model, player=player, team=team)
+    show(f"Wrote {out}.")

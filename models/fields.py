@@ -1,0 +1,111 @@
+"""How a task declares its inputs and outputs, and the rules that follow from that."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from hitormiss.models.arrays import Flags, Floats
+from hitormiss.models.spelling import LONGEST_NAME
+
+# By field name, all of one length. Numbers are float64 arrays, with NaN for "not given"; names and
+# texts are sequences, with None. An optional field may be left out altogether.
+Columns = Mapping[str, Any]
+Kind = Literal["number", "integer", "name", "text"]
+
+LARGEST_ID = 10**15
+
+
+class Fault(NamedTuple):
+    """One reason why some rows cannot be answered. It never quotes their values."""
+
+    field: str
+    rows: Flags
+    kind: str  # For programs, as in "off_court".
+    message: str
+    advice: Callable[[int], str] | None = None  # What more can be said about one row.
+
+    def about(self, row: int) -> str:
+        return f"{self.message}. {self.advice(row) if self.advice else ''}".strip()
+
+
+@dataclass(frozen=True)
+class Field:
+    """One input. JSON schemas, tensors, file columns and the page's form are all made from it."""
+
+    name: str
+    kind: Kind
+    description: str
+    title: str = ""  # Its label in a form.
+    unit: str = ""
+    required: bool = False
+    minimum: float | None = None
+    maximum: float | None = None
+    aliases: Sequence[str] = ()  # Its other names in requests.
+    columns: Sequence[str] = ()  # Its names in files, best first.
+    choices: Sequence[str] = ()  # Values to offer in a form. `accepts` may allow others.
+    accepts: Callable[[str], object] | None = None  # Whether a name is valid, if not all are.
+    rule: str = ""  # The message for a name that `accepts` refuses.
+    takes_ids: bool = False  # Whether a whole number may stand for the name.
+    example: Any = None
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.kind in ("number", "integer")
+
+    def faults(self, column: Any) -> Iterator[Fault]:
+        if self.is_numeric:
+            return self._number_faults(column)
+        return self._text_faults(column) if self.kind == "text" else self._name_faults(column)
+
+    def _number_faults(self, column: Floats) -> Iterator[Fault]:
+        low = -np.finfo(np.float64).max if self.minimum is None else self.minimum
+        high = np.finfo(np.float64).max if self.maximum is None else self.maximum
+        is_bad = (column < low) | (column > high)
+        if self.kind == "integer":
+            is_bad |= np.floor(column) < column
+        if self.required:
+            is_bad |= np.isnan(column)
+        if is_bad.any():
+            wanted = "a whole number" if self.kind == "integer" else "a number"
+            if self.minimum is not None and self.maximum is not None:
+                wanted += f" from {low:g} to {high:g}"
+            yield Fault(self.name, is_bad, "out_of_range", f"{self.name} must be {wanted}")
+
+    def _text_faults(self, column: Sequence[str | None]) -> Iterator[Fault]:
+        is_blank = [not text or text.isspace() for text in column]
+        if any(is_blank):
+            yield Fault(self.name, np.array(is_blank), "blank", "The text is blank")
+
+    def _name_faults(self, column: Sequence[str | int | None]) -> Iterator[Fault]:
+        # A batch repeats a few names many times, so each is judged once.
+        refused: dict[str, set[str | int | None]] = {}
+        for name in set(column):
+            if objection := self._objection(name):
+                refused.setdefault(objection, set()).add(name)
+        for objection, names in sorted(refused.items()):
+            rows = np.array([name in names for name in column])
+            yield Fault(self.name, rows, "value_error", objection)
+
+    def _objection(self, name: str | int | None) -> str | None:
+        if name is None:
+            return f"{self.name} is missing" if self.required else None
+        if isinstance(name, int):
+            if not self.takes_ids:
+                return f"{self.name} must be a name, not a number"
+            return None if 0 <= name <= LARGEST_ID else f"An id must be from 0 to {LARGEST_ID:,}"
+        if len(name) > LONGEST_NAME:
+            return f"{self.name} must have at most {LONGEST_NAME} characters"
+        return self.rule if self.accepts and not self.accepts(name) else None
+
+
+class Output(NamedTuple):
+    """One column of an answer, beside the `label` and `probabilities` that every task gives."""
+
+    name: str
+    kind: Literal["number", "integer", "name", "notes"]  # Notes are a few sentences a row.
+    description: str
+    choices: Sequence[str] = ()
+    in_replies: bool = True  # Over HTTP, and from `explain`.
+    in_tables: bool = True  # From `score`.

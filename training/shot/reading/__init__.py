@@ -1,0 +1,1 @@
+"""Reading shots from the files that people have."""

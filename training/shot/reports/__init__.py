@@ -1,0 +1,1 @@
+"""The sections of reports on shots and on shot models."""

@@ -1,0 +1,68 @@
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, cast
+
+import polars as pl
+
+from hitormiss.models.fields import Columns
+from hitormiss.models.predictor import Predictor
+from hitormiss.models.shot.model import ShotModel
+from hitormiss.training.progress import Say
+from hitormiss.training.reading.dataset import Dataset
+from hitormiss.training.reading.options import ReadOptions
+from hitormiss.training.shot import tables
+from hitormiss.training.shot.reading.reader import ShotReader
+from hitormiss.training.shot.rows import SHOT_KEY, as_shots
+from hitormiss.training.workflow import Workflow
+
+if TYPE_CHECKING:
+    from hitormiss.training.alternatives import Contest
+    from hitormiss.training.reports.page import Section
+    from hitormiss.training.result import Trained
+
+
+class ShotWorkflow(Workflow):
+    task, reader, group = "shot", ShotReader, "game"
+    group_fields = ("player", "team", "season", "game")
+    train_options = ("solver",)
+    explore_options = ("player", "team")
+
+    def columns(self, model: Predictor, rows: pl.DataFrame) -> Columns:
+        return as_shots(rows, cast(ShotModel, model).featurizer.roster)._asdict()
+
+    def row_key(self) -> pl.Expr:
+        return SHOT_KEY
+
+    def train(self, data: Dataset, reading: ReadOptions, say: Say, **options: Any) -> "Trained":
+        from hitormiss.training.shot.train import train
+
+        return train(data, reading.positive, say, **options)
+
+    def group_rows(
+        self, model: Predictor, rows: pl.DataFrame, positive: str | None
+    ) -> pl.DataFrame:
+        return tables.kept(model, rows, positive)
+
+    def group_table(
+        self, model: Predictor, rows: pl.LazyFrame, keys: Sequence[str]
+    ) -> pl.DataFrame:
+        return tables.table(rows, keys)
+
+    def contest(self, trained: "Trained") -> "Contest":
+        from hitormiss.training.shot.alternatives import contest
+
+        return contest(trained.train, trained.test)
+
+    def model_sections(self, model: Predictor, trained: "Trained") -> list["Section"]:
+        from hitormiss.training.shot.reports.model import sections
+
+        return sections(cast(ShotModel, model), trained)
+
+    def explore(
+        self, model: Predictor, data: Dataset, reading: ReadOptions, **options: Any
+    ) -> tuple[str, list["Section"]]:
+        from hitormiss.training.shot.reports.data import sections
+        from hitormiss.training.shot.selection import select
+
+        rows, names = select(data.rows, options)
+        title = f"Shots: {', '.join(names)}" if names else "Shots"
+        return title, sections(model, rows, reading.positive)
