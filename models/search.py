@@ -1,17 +1,12 @@
-"""Exact nearest reviews by TF-IDF cosine, from an inverted index.
+"""Exact nearest reviews by TF-IDF cosine, from an inverted index."""
 
-Most of an index is the entries of a few common words, which weigh little. So a search adds up the
-rare words first, and looks the common ones up only for the reviews that could still make the top.
-"""
-
-import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from hitormiss.models.arrays import Ints, Keys, unpack, unpack_sorted
+from hitormiss.models.arrays import Ints, unpack, unpack_sorted
 from hitormiss.models.model import Model
 from hitormiss.models.modelfile import ModelFile
 from hitormiss.models.review.features import FIRST_WORD_ID, Featurizer
@@ -20,29 +15,12 @@ Singles = NDArray[np.float32]
 
 DEFAULT_NAME = "index"
 MOST_RESULTS = 100
-# These four change the speed of a search, never its answer.
-_COMMON_SHARE = 1 / 16  # A word is common if more than this share of the reviews use it.
-_LOOKUP_SHARE = 1 / 20  # For more of the reviews than this, adding a word beats looking it up.
-_LEADERS_A_RESULT = 5
-_GROUP_SIZE = 64  # Taking each group's best score first saves a long partition.
-_ROUNDING = 1e-5  # Sums of single precision must not push a review out of the running.
+_ROUNDING = 1e-5  # A weight of 1 can come out this much larger in single precision.
 
 
 class Match(NamedTuple):
     row: int
     similarity: float
-
-
-class Term(NamedTuple):
-    word: int
-    weight: float
-
-
-class Entries(NamedTuple):
-    """The reviews that use one word, in ascending order, and the word's weight in each."""
-
-    rows: Keys
-    weights: Singles
 
 
 def word_weights(featurizer: Featurizer, texts: Sequence[str]) -> tuple[Ints, Ints, Singles]:
@@ -87,12 +65,6 @@ class SearchIndex(Model):
         self._weights = unpack(entries["weights"]).astype(np.float32, copy=False)
         self._check()
 
-        self._is_common = np.diff(self._starts) > _COMMON_SHARE * self._count
-        squares = self._no_scores()
-        for rows, weights in map(self._entries, np.flatnonzero(self._is_common).tolist()):
-            np.add.at(squares, rows, weights**2)
-        self._common_norms = np.sqrt(squares)
-
     def _check(self) -> None:
         starts, rows, weights = self._starts, self._rows, self._weights
         if self._text_starts[-1] != len(self._texts):
@@ -116,66 +88,13 @@ class SearchIndex(Model):
     def nearest(self, text: str, top: int) -> list[Match]:
         """The most similar reviews that share a word with `text`. Of equals, the earliest."""
         _, words, weights = word_weights(self.featurizer, [text])
-        query = sorted(map(Term, words.tolist(), weights.tolist()), key=lambda term: -term.weight)
-        common = [term for term in query if self._is_common[term.word]]
-        scores = self._no_scores()
-        for term in query:
-            if not self._is_common[term.word]:
-                self._add(scores, term)
+        scores = np.zeros(self._count, dtype=np.float32)
+        for word, weight in zip(words.tolist(), weights.tolist(), strict=True):
+            entries = slice(*self._starts[word : word + 2])  # The reviews that use this word.
+            np.add.at(scores, self._rows[entries], self._weights[entries] * weight)
 
-        while True:
-            # The full scores of a few leaders set the floor that the others must be able to reach.
-            bests = scores.reshape(_GROUP_SIZE, -1).max(axis=0)
-            leaders = _reaching(scores, _nth_best(bests, _LEADERS_A_RESULT * top))
-            floor = _nth_best(self._finish(scores, leaders, common, 0)[1], top)
-            # By Cauchy-Schwarz, the common words add no more than the product of their two norms.
-            ceilings = self._common_norms * _norm(common)
-            ceilings += scores
-            rows = _reaching(ceilings, floor)
-            if not common or len(rows) <= _LOOKUP_SHARE * self._count:
-                break
-            self._add(scores, common.pop(0))
-
-        rows, totals = self._finish(scores, rows, common, floor)
-        best = np.argsort(-totals, kind="stable")[:top]
-        return list(map(Match, rows[best].tolist(), np.minimum(totals[best], 1).tolist()))
-
-    def _finish(
-        self, scores: Singles, rows: Keys, common: list[Term], floor: float
-    ) -> tuple[Keys, Singles]:
-        """Those of `rows` that reach `floor` once `common` is added, and their scores."""
-        totals = scores.take(rows)
-        for done, (word, weight) in enumerate(common, 1):
-            users, weights = self._entries(word)
-            places = np.minimum(users.searchsorted(rows), len(users) - 1)
-            totals += weights.take(places) * weight * (users.take(places) == rows)
-            if floor:
-                ceilings = self._common_norms.take(rows) * _norm(common[done:])
-                ceilings += totals
-                kept = _reaching(ceilings, floor)
-                rows, totals = rows.take(kept), totals.take(kept)
-        return rows[totals > 0], totals[totals > 0]
-
-    def _no_scores(self) -> Singles:
-        """A zero for each review, and more to fill the last group."""
-        return np.zeros(self._count + -self._count % _GROUP_SIZE, dtype=np.float32)
-
-    def _entries(self, word: int) -> Entries:
-        start, end = self._starts[word : word + 2]
-        return Entries(self._rows[start:end], self._weights[start:end])
-
-    def _add(self, scores: Singles, term: Term) -> None:
-        rows, weights = self._entries(term.word)
-        np.add.at(scores, rows, weights * term.weight)
-
-
-def _norm(terms: list[Term]) -> np.float32:
-    return np.float32(math.hypot(*(term.weight for term in terms)))
-
-
-def _nth_best(scores: Singles, place: int) -> float:
-    return float(np.partition(scores, -place)[-place]) if len(scores) >= place else 0
-
-
-def _reaching(scores: Singles, floor: float) -> Keys:
-    return np.flatnonzero(scores > max(floor - _ROUNDING, 0)).astype(np.uint32)
+        # Only the few reviews that reach the lowest of the top scores need sorting.
+        lowest = np.partition(scores, -top)[-top] if top < self._count else 0
+        (rows,) = (scores >= lowest if lowest else scores).nonzero()
+        best = rows[np.argsort(-scores[rows], kind="stable")[:top]]
+        return list(map(Match, best.tolist(), np.minimum(scores[best], 1).tolist()))

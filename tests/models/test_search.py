@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 from benchmarks.search import BruteForce, agrees
-from hitormiss.models import catalog, search
+from hitormiss.models import catalog
 from hitormiss.models.arrays import pack, pack_sorted, unpack, unpack_sorted
 from hitormiss.models.errors import UserError
 from hitormiss.models.search import SearchIndex
@@ -40,9 +40,7 @@ def file(texts):
 
 
 @pytest.mark.parametrize("top", [1, 10, 100])
-@pytest.mark.parametrize("lookup_share", [0, search._LOOKUP_SHARE, 1])
-def test_agrees_with_scikit_learn(file, texts, top, lookup_share, monkeypatch):
-    monkeypatch.setattr(search, "_LOOKUP_SHARE", lookup_share)
+def test_agrees_with_scikit_learn(file, texts, top):
     own, brute = SearchIndex(file), BruteForce(texts)
     for query in [*made_up(60, seed=1), "w1", "w1 w2 w2 w3", "w2999 unheard", " ".join(texts[:99])]:
         assert agrees(own.nearest(query, top), brute.cosines(query), top), query
