@@ -1,11 +1,13 @@
 """The court in feet: x from 0 to 50 across it, y from 0 to 94 along it."""
 
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from hitormiss.models.arrays import Flags, Floats, Ints, constant
+from hitormiss.models.arrays import Flags, Floats, Ints
 
 WIDTH, LENGTH, SLACK = 50, 94, 5
 HOOP_X, HOOP_Y = 25, 5.25
@@ -34,8 +36,12 @@ class Frame(NamedTuple):
     x_scale: float
     y_origin: float
     y_scale: float
+    has_both_ends: bool = False  # x runs along the court from its middle, and y across it.
 
     def to_court(self, x: Coordinate, y: Coordinate) -> tuple[Coordinate, Coordinate]:
+        if self.has_both_ends:
+            # Each shot is taken to be at the nearer hoop, and that half is turned to face one way.
+            x, y = y * (1.0 - 2.0 * (x > 0)), abs(x)
         return self.x_origin + self.x_scale * x, self.y_origin + self.y_scale * y
 
 
@@ -45,6 +51,8 @@ FRAMES = {
     "nba-shots": Frame("feet from the middle of the baseline, mirrored", HOOP_X, -1, 0, 1),
     "nba-shots-2021": Frame("the NBA_Shots files' scale of 2020-21", HOOP_X, 10, -10 * HOOP_Y, 10),
     "espn": Frame("feet from the left sideline and from the hoop", 0, 1, HOOP_Y, 1),
+    "espn-centred": Frame("feet from centre court, x along it", HOOP_X, 1, LENGTH / 2, -1, True),
+    "pixels": Frame("Basketball-Reference's chart pixels, left and top", 1, 0.1, HOOP_Y - 5, 0.1),
 }
 UNKNOWN_FRAME = f"Unknown frame. Use one of: {', '.join(FRAMES)}"
 COURT_RULE = (
@@ -66,6 +74,55 @@ class Geometry(NamedTuple):
         return _POINTS.take(self.zone)
 
 
+@dataclass(frozen=True)
+class Court:
+    """What differs between leagues: the three-point line, in feet, and the length of a period."""
+
+    name: str
+    arc_radius: float
+    corner_distance: float  # From the hoop to the straight part of the line.
+    corner_end: float  # From the baseline to where the straight part meets the arc.
+    period_seconds: float
+    overtime_seconds: float
+
+    def geometry(self, x: Floats, y: Floats) -> Geometry:
+        across, along = x - HOOP_X, y - HOOP_Y
+        sideways = np.abs(across)
+        distance = np.sqrt(across * across + along * along)
+        is_past = np.array([distance, distance, sideways, sideways, y, y, y, x]) >= self._lines
+        zone = _ZONE_OF.take(_LINE_BITS.dot(is_past.view(np.uint8)))
+        return Geometry(distance, np.degrees(np.arctan2(across, along)), zone)
+
+    def zones_worth(self, points: Floats, zone: Ints, x: Floats, y: Floats) -> Ints:
+        """`zone`, moved across the three-point line wherever the stated `points` disagree."""
+        corner = np.where(x < HOOP_X, ZONES.index("left_corner_3"), ZONES.index("right_corner_3"))
+        as_three = np.where(y <= self.corner_end, corner, ZONES.index("above_the_break_3"))
+        by_line = _POINTS.take(zone)
+        zone = np.where((points == 3) & (by_line == 2), as_three, zone)
+        return np.where((points == 2) & (by_line == 3), ZONES.index("mid_range"), zone)
+
+    @cached_property
+    def _lines(self) -> Floats:
+        """Where each of _LINES lies, as a column."""
+        places = {
+            "restricted_arc": RESTRICTED_RADIUS,
+            "arc": self.arc_radius - _ROUNDING,
+            "paint_side": PAINT_HALF_WIDTH - _ROUNDING,
+            "corner_line": self.corner_distance - _ROUNDING,
+            "corner_end": self.corner_end + _ROUNDING,
+            "paint_end": PAINT_END,
+            "half_court": LENGTH / 2 + _ROUNDING,
+            "middle": HOOP_X,
+        }
+        return np.array([[places[line]] for line in _LINES])
+
+
+NBA = Court("NBA", 23.75, 22, 14, period_seconds=720, overtime_seconds=300)
+WNBA = Court("WNBA", 22.146, 21.654, 9.9, period_seconds=600, overtime_seconds=300)
+COURTS = (NBA, WNBA)
+geometry = NBA.geometry
+
+
 def _zone(past: dict[str, bool]) -> str:
     """The zone of a shot, from which of _LINES it is on or past."""
     if past["half_court"]:
@@ -79,18 +136,12 @@ def _zone(past: dict[str, bool]) -> str:
     return "paint" if past["restricted_arc"] else "restricted_area"
 
 
-# In the order of the measures that `geometry` compares with them.
-_LINES = {
-    "restricted_arc": RESTRICTED_RADIUS,
-    "arc": ARC_RADIUS - _ROUNDING,
-    "paint_side": PAINT_HALF_WIDTH - _ROUNDING,
-    "corner_line": CORNER_DISTANCE - _ROUNDING,
-    "corner_end": CORNER_END + _ROUNDING,
-    "paint_end": PAINT_END,
-    "half_court": LENGTH / 2 + _ROUNDING,
-    "middle": HOOP_X,
-}
-_LINE_PLACES = np.array(list(_LINES.values()))[:, None]
+# In the order of the measures that `Court.geometry` compares with them. One comparison with all
+# the lines gives a shot one bit for each, and those bits index a table of zones.
+_LINES = (
+    *("restricted_arc", "arc", "paint_side", "corner_line"),
+    *("corner_end", "paint_end", "half_court", "middle"),
+)
 _LINE_BITS = 2 ** np.arange(len(_LINES), dtype=np.uint8)[::-1]
 _ZONE_OF = np.array(
     [
@@ -99,13 +150,3 @@ _ZONE_OF = np.array(
     ]
 )
 _POINTS = np.array([3 if zone.endswith(("3", "backcourt")) else 2 for zone in ZONES])
-_HOOP_X, _HOOP_Y = constant(HOOP_X), constant(HOOP_Y)
-
-
-def geometry(x: Floats, y: Floats) -> Geometry:
-    across, along = x - _HOOP_X, y - _HOOP_Y
-    sideways = np.abs(across)
-    distance = np.sqrt(across * across + along * along)
-    is_past = np.array([distance, distance, sideways, sideways, y, y, y, x]) >= _LINE_PLACES
-    zone = _ZONE_OF.take(_LINE_BITS.dot(is_past.view(np.uint8)))
-    return Geometry(distance, np.degrees(np.arctan2(across, along)), zone)

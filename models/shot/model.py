@@ -1,5 +1,6 @@
 from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import asdict
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -41,6 +42,7 @@ class ShotModel(Predictor):
         super().__init__(file)
         weights = file.contents["weights"]
         self.featurizer = ShotFeaturizer.from_contents(file.contents["features"])
+        self.court = court.NBA
         self.bias = logit(weights["base_rate"])
         self._intercept = constant(float(weights["intercept"]))
         self._heights = unpack(weights["values"]).astype(np.float32).reshape(self.featurizer.size)
@@ -70,6 +72,9 @@ class ShotModel(Predictor):
         shots = _as_shots(columns)
         scores = self.scores(shots)
         make, place = scores.make, scores.place
+        if "points" in columns:
+            zone = self.court.zones_worth(columns["points"], place.zone, shots.x, shots.y)
+            place = place._replace(zone=zone)
         answers = {
             "label": Categorical(self.labels, (make < 0.5).view(np.int8)),
             "probabilities": {"make": make, "miss": 1 - make},
@@ -80,12 +85,29 @@ class ShotModel(Predictor):
         }
         if "notes" in wanted:
             answers["notes"] = self.notes(shots, scores)
+        if "league_expected_points" in wanted:
+            by_anyone = self.scores(shots._replace(player=[None] * len(make))).make
+            answers["league_expected_points"] = place.points * by_anyone
         if REMARKS in wanted:
+            is_heave = place.distance > self.featurizer.settings.heave_distance
             answers[REMARKS] = {
                 f"{field} not used as given (unknown to the model, or out of range)": rows
-                for field, rows in zip(OPTIONAL_FIELDS, scores.changed, strict=True)
-            }
+                for field, rows in zip(OPTIONAL_FIELDS, scores.changed & ~is_heave, strict=True)
+            } | {"a heave, judged by its location alone": is_heave & scores.changed.any(axis=0)}
         return answers
+
+    def describe(self) -> dict[str, Any]:
+        settings, described = self.featurizer.settings, super().describe()["fields"]
+        for field in described:
+            field["learned"] = field["name"] in Shots._fields
+            if field["name"] == "seconds_left":
+                field["maximum"] = self.court.period_seconds
+        return {
+            "fields": described,
+            "court": asdict(self.court),
+            "reach": dict(settings.reach),
+            "heave_distance": settings.heave_distance,
+        }
 
     def explanations(self, columns: Columns) -> Answers:
         encoded, _ = self.featurizer.encode(_as_shots(columns))
@@ -151,6 +173,7 @@ def _as_shots(columns: Columns) -> Shots:
         if field.name in columns
         else (np.full(count, np.nan) if field.is_numeric else [None] * count)
         for field in fields.INPUTS
+        if field.name in Shots._fields
     )
 
 

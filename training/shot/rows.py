@@ -1,6 +1,8 @@
 import polars as pl
 
+from hitormiss.models.fields import Columns
 from hitormiss.models.shot.features import Shots
+from hitormiss.models.shot.model import ShotModel
 from hitormiss.models.shot.roster import Roster
 from hitormiss.training.reading.cells import NO_TEXT
 
@@ -28,6 +30,14 @@ def as_shots(rows: pl.DataFrame, roster: Roster) -> Shots:
         period=rows["period"].to_numpy(),
         seconds_left=rows["seconds_left"].to_numpy(),
     )
+
+
+def as_columns(model: ShotModel, rows: pl.DataFrame) -> Columns:
+    """Tidy rows as the model takes them, with their own point values if they have any."""
+    columns = as_shots(rows, model.featurizer.roster)._asdict()
+    if "points" in rows.columns and rows["points"].count():
+        columns["points"] = rows["points"].cast(pl.Float64).to_numpy()
+    return columns
 
 
 def without_players(rows: pl.DataFrame) -> pl.DataFrame:
