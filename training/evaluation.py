@@ -62,7 +62,7 @@ def _in_sample(model: Predictor, data: Dataset) -> str | None:
             return f"the model was trained on {source['file']}"
         if source["sha256"] in public.overlapping.values() and public.is_among(trained_on):
             return f"{source['file']} is known to overlap the model's training data"
-    share = overlap.share_seen(model.task, data.rows, model.contents["fingerprints"])
+    share = overlap.find(model, data.rows).share
     if share >= _IN_SAMPLE_SHARE:
         return f"the model was trained on about {share:.0%} of these rows"
     return None

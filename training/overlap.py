@@ -1,33 +1,79 @@
 """Recognising a model's training rows in another file, whatever its format.
 
-A model keeps the smallest of its rows' 32-bit hashes: an even sample that gives no row away.
+A model keeps a Bloom filter of its rows' keys, and those of the models that it started from.
+A format 1 file has a sample instead: its rows' smallest hashes, up to a `limit`.
 """
 
 import zlib
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
-from hitormiss.models.arrays import Keys, pack_sorted, unpack_sorted
+from hitormiss.models.arrays import Flags, Keys, unpack_sorted
+from hitormiss.models.predictor import Predictor
 from hitormiss.training.workflow import workflow_for
 
-_SAMPLE = 30_000
+# These sizes take about one new row in 300 for a training row. A small filter errs far less.
+_BITS_A_ROW, _PROBES, _MIN_BYTES = 12, 8, 2**15
+_ODD_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio.
+_NOTABLE_SHARE = 0.02
+_CHANCE_DEVIATIONS = 5  # Matches count once they are this far beyond what chance would give.
 
 
-def _hashes(task: str, rows: pl.DataFrame) -> Keys:
-    keys = rows.select(workflow_for(task).row_key()).to_series().drop_nulls()
-    return np.fromiter(map(zlib.crc32, keys.cast(pl.Binary).to_list()), np.uint32)
+class Overlap(NamedTuple):
+    seen: Flags  # For each row, whether the model may have trained on it.
+    share: float  # Of the rows that could be checked. Chance and a few stock phrases count as 0.
+    checked: int
 
 
-def fingerprints(task: str, rows: pl.DataFrame) -> dict[str, Any]:
-    hashes = np.unique(_hashes(task, rows))
-    limit = int(hashes[_SAMPLE - 1]) if len(hashes) > _SAMPLE else 2**32 - 1
-    return {"limit": limit, "hashes": pack_sorted(hashes[:_SAMPLE])}
+def fingerprints(task: str, rows: pl.DataFrame, parent: Predictor | None = None) -> dict[str, Any]:
+    """What a model that learned from `rows`, starting from `parent`, keeps in its file."""
+    hashes, _ = _hashes(task, rows)
+    bits = np.zeros(8 * max(len(hashes) * _BITS_A_ROW // 8, _MIN_BYTES), dtype=bool)
+    bits[_probes(hashes, len(bits))] = True
+    inherited: dict[str, Any] = parent.contents["fingerprints"] if parent else {}
+    return inherited | {"filters": [*inherited.get("filters", ()), np.packbits(bits).tobytes()]}
 
 
-def share_seen(task: str, rows: pl.DataFrame, seen: dict[str, Any]) -> float:
-    """An estimate of the share of `rows` that the model trained on."""
-    hashes = _hashes(task, rows)
-    sampled = hashes[hashes <= seen["limit"]]
-    return float(np.isin(sampled, unpack_sorted(seen["hashes"])).mean()) if len(sampled) else 0.0
+def find(model: Predictor, rows: pl.DataFrame) -> Overlap:
+    kept = model.contents["fingerprints"]
+    hashes, has_key = _hashes(model.task, rows)
+    matches, by_chance = np.zeros(len(hashes), dtype=bool), 0.0
+    for packed in kept.get("filters", ()):
+        bits = np.unpackbits(np.frombuffer(packed, np.uint8)).view(bool)
+        matches |= bits[_probes(hashes, len(bits))].all(axis=0)
+        by_chance += len(hashes) * (np.count_nonzero(bits) / len(bits)) ** _PROBES
+    is_beyond_chance = matches.sum() > by_chance + _CHANCE_DEVIATIONS * by_chance**0.5
+    share = float(matches.mean()) if is_beyond_chance else 0.0
+
+    if "limit" in kept and (is_sampled := hashes <= kept["limit"]).any():
+        in_sample = np.isin(hashes, unpack_sorted(kept["hashes"]))
+        sample_share = float(in_sample[is_sampled].mean())
+        if sample_share >= _NOTABLE_SHARE:
+            # A row outside the sample cannot be cleared.
+            matches |= in_sample | ~is_sampled
+            share = max(share, sample_share)
+
+    seen = np.zeros(len(rows), dtype=bool)
+    if share < _NOTABLE_SHARE:
+        return Overlap(seen, 0.0, len(hashes))
+    seen[has_key] = matches
+    return Overlap(seen, share, len(hashes))
+
+
+def _hashes(task: str, rows: pl.DataFrame) -> tuple[Keys, Flags]:
+    """The hash of each row that has a key, and which rows those are."""
+    keys = rows.with_columns(key=workflow_for(task).row_key())["key"]
+    hashes = np.fromiter(map(zlib.crc32, keys.drop_nulls().cast(pl.Binary).to_list()), np.uint32)
+    return hashes, keys.is_not_null().to_numpy()
+
+
+def _probes(hashes: Keys, bits: int) -> NDArray[np.uint64]:
+    """The bits that stand for each hash, shaped (probes, hashes). Model files depend on this."""
+    mixed = hashes.astype(np.uint64) * _PROBES + np.arange(_PROBES, dtype=np.uint64)[:, None]
+    for _ in range(2):
+        mixed *= _ODD_MULTIPLIER
+        mixed ^= mixed >> 32
+    return mixed % np.uint64(bits)

@@ -44,9 +44,18 @@ def rounded(probability: Floats, outcome: Flags) -> dict[str, float]:
 
 
 def card(
-    task: str, labels: Sequence[str], data: Dataset, train: pl.DataFrame, test: pl.DataFrame
+    task: str,
+    labels: Sequence[str],
+    data: Dataset,
+    train: pl.DataFrame,
+    test: pl.DataFrame,
+    **other_rows: int,
 ) -> dict[str, Any]:
-    """The part of a card that all tasks share."""
+    """The part of a card that all tasks share. `other_rows` counts any rows in neither part."""
+    rows = {"train": len(train), "test": len(test)} | other_rows
+    # What remains was held out too, but could not measure a model that started from a parent.
+    rows["seen_by_parent"] = len(data.rows) - sum(rows.values())
+    rows["left_out"] = sum(data.left_out.values())
     probability, outcome = test["probability"].to_numpy(), test["outcome"].to_numpy()
     base_rate = float(train["outcome"].to_numpy().mean())
     public = PUBLIC_DATA.get(task)
@@ -61,6 +70,7 @@ def card(
             "sources": data.sources,
             "left_out": data.left_out,
         },
+        "rows": {part: count for part, count in rows.items() if count},  # They add up to all read.
         "metrics": rounded(probability, outcome),
         "base_rate": round(base_rate, 5),
         "base_rate_metrics": rounded(np.full(len(outcome), base_rate), outcome),

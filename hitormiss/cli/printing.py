@@ -42,6 +42,7 @@ def show_metrics(columns: Mapping[str, Mapping[str, float | tuple[float, float]]
 
     rows = [
         [title, *(cell(column.get(metric)) for column in columns.values())]
-        for metric, title in METRICS.items()
+        for metric, title in (METRICS | {"validation_log_loss": "Validation log loss"}).items()
+        if any(metric in column for column in columns.values())
     ]
     show_table([["", *columns], *rows])

@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -66,7 +66,7 @@ def train(
     )
     card = model.card
     show(f"Held out: {card['rows']['test']:,} rows ({card['split']})")
-    show_metrics({"Model": card["metrics"], "Base rate": card["base_rate_metrics"]})
+    _show_results(card)
     show(f"Wrote {path}. Serve it with: hitormiss serve --models {out}")
     if compared:
         show()
@@ -74,3 +74,23 @@ def train(
         show(compared.note)
     if report_path:
         show(f"Wrote {report_path}.")
+
+
+def _show_results(card: dict[str, Any]) -> None:
+    base_rate = {"Base rate": card["base_rate_metrics"]}
+    if "candidates" not in card:
+        show_metrics({"Model": card["metrics"]} | base_rate)
+        return
+    columns = {
+        candidate["name"].capitalize(): candidate["metrics"]
+        | {"validation_log_loss": candidate["validation_log_loss"]}
+        for candidate in card["candidates"]
+    }
+    show_metrics(columns | base_rate)
+    (kept,) = (candidate["name"] for candidate in card["candidates"] if candidate["kept"])
+    show(f"The parent is {card['parent']['id']}. Kept, by validation log loss: {kept}.")
+    if card["parent"]["in_sample"]:
+        show(
+            "The parent's figures are in-sample: it trained on nearly all of these rows. "
+            "To learn from them alone, give --from none."
+        )

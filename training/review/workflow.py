@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 class ReviewWorkflow(Workflow):
     task, reader, group = "review", ReviewReader, "film"
     group_fields = ("film", "critic")
-    train_options = ("kind", "features")
+    train_options = ("kind", "features", "start")
 
     def row_key(self) -> pl.Expr:
         return TEXT_KEY
