@@ -5,6 +5,53 @@ from hitormiss.models.shot import court, names
 
 PERIOD_SECONDS, LAST_PERIOD = 720, 20
 
+# What player tracking measures. Few files have it, so its effects are fitted apart.
+TRACKING = (
+    Field(
+        "defender_distance",
+        "number",
+        "Feet from the shooter to the nearest defender.",
+        title="Nearest defender",
+        unit="feet",
+        minimum=0,
+        maximum=court.LENGTH,
+        columns=["defender_distance", "close_def_dist", "closest_defender_distance", "def_dist"],
+        example=4.5,
+    ),
+    Field(
+        "shot_clock",
+        "number",
+        "Seconds left on the shot clock.",
+        title="Shot clock",
+        unit="seconds",
+        minimum=0,
+        maximum=24,
+        columns=["shot_clock"],
+        example=12,
+    ),
+    Field(
+        "dribbles",
+        "integer",
+        "By the shooter, just before the shot.",
+        title="Dribbles",
+        minimum=0,
+        maximum=100,
+        columns=["dribbles"],
+        example=0,
+    ),
+    Field(
+        "touch_time",
+        "number",
+        "Seconds for which the shooter held the ball.",
+        title="Touch time",
+        unit="seconds",
+        minimum=0,
+        maximum=30,
+        columns=["touch_time"],
+        example=1,
+    ),
+)
+
 INPUTS = (
     Field(
         "x",
@@ -77,49 +124,7 @@ INPUTS = (
         columns=["seconds_left", "seconds_remaining", "secs_left", "clock", "game_clock"],
         example=95,
     ),
-    Field(
-        "defender_distance",
-        "number",
-        "Feet from the shooter to the nearest defender.",
-        title="Nearest defender",
-        unit="feet",
-        minimum=0,
-        maximum=court.LENGTH,
-        columns=["defender_distance", "close_def_dist", "closest_defender_distance", "def_dist"],
-        example=4.5,
-    ),
-    Field(
-        "shot_clock",
-        "number",
-        "Seconds left on the shot clock.",
-        title="Shot clock",
-        unit="seconds",
-        minimum=0,
-        maximum=24,
-        columns=["shot_clock"],
-        example=12,
-    ),
-    Field(
-        "dribbles",
-        "integer",
-        "By the shooter, just before the shot.",
-        title="Dribbles",
-        minimum=0,
-        maximum=100,
-        columns=["dribbles"],
-        example=0,
-    ),
-    Field(
-        "touch_time",
-        "number",
-        "Seconds for which the shooter held the ball.",
-        title="Touch time",
-        unit="seconds",
-        minimum=0,
-        maximum=30,
-        columns=["touch_time"],
-        example=1,
-    ),
+    *TRACKING,
 )
 
 FRAME = Field(
