@@ -6,7 +6,8 @@ import numpy as np
 import polars as pl
 
 from hitormiss.models.answers import UNKNOWN_LABEL
-from hitormiss.training.metrics import wilson_interval
+from hitormiss.models.predictor import Predictor
+from hitormiss.models.review import film
 from hitormiss.training.review.reader import BLANK, STUB
 
 
@@ -14,24 +15,36 @@ def kept(rows: pl.DataFrame) -> pl.DataFrame:
     return rows.select("film", "critic", "predicted_label", "probability", "error")
 
 
-def table(rows: pl.LazyFrame, keys: Sequence[str], label: str) -> pl.DataFrame:
+def table(rows: pl.LazyFrame, keys: Sequence[str], model: Predictor) -> pl.DataFrame:
+    is_scored = pl.col("error").is_null()
     is_unknown = pl.col("predicted_label").eq_missing(UNKNOWN_LABEL)
     is_stub = pl.col("error").is_in([STUB, BLANK]).fill_null(False)
-    counts = pl.col("error").is_null() & ~is_unknown
-    totals = (
+    groups = (
         rows.group_by(keys)
         .agg(
-            reviews=counts.sum(),
-            expected=pl.col("probability").filter(counts).sum(),
+            reviews=(is_scored & ~is_unknown).sum(),
             stubs=is_stub.sum(),
             unknown=is_unknown.sum(),
-            unreadable=(pl.col("error").is_not_null() & ~is_stub).sum(),
+            unreadable=(~is_scored & ~is_stub).sum(),
+            probability=pl.col("probability").filter(is_scored),
+            is_known=~is_unknown.filter(is_scored),
         )
         .collect()
     )
-    expected, reviews = totals["expected"].to_numpy(), totals["reviews"].cast(float).to_numpy()
-    with np.errstate(invalid="ignore"):  # A group of nothing but stubs has no share.
-        share, (low, high) = expected / reviews, wilson_interval(expected, reviews)
-    shares = {f"{label}_share": share, f"{label}_share_low": low, f"{label}_share_high": high}
-    named = (pl.Series(name, values) for name, values in shares.items())
-    return totals.select(*keys, "reviews", *named, "stubs", "unknown", "unreadable")
+    sizes = groups["probability"].list.len().to_numpy()
+    scored = groups.select("probability", "is_known").filter(sizes > 0).explode(pl.all())
+    found = film.shares(
+        model,
+        scored["probability"].to_numpy(),
+        scored["is_known"].to_numpy(),
+        np.repeat(np.arange(len(groups)), sizes),
+        len(groups),
+    )
+    share = f"{model.labels[0]}_share"
+    columns = {share: found.share, f"{share}_low": found.low, f"{share}_high": found.high}
+    # A group without a single verdict has no share.
+    figures = (
+        pl.when(pl.col("reviews") > 0).then(pl.Series(values)).alias(name)
+        for name, values in columns.items()
+    )
+    return groups.select(*keys, "reviews", *figures, "stubs", "unknown", "unreadable")

@@ -43,7 +43,7 @@ class ReviewWorkflow(Workflow):
     def group_table(
         self, model: Predictor, rows: pl.LazyFrame, keys: Sequence[str]
     ) -> pl.DataFrame:
-        return tables.table(rows, keys, model.labels[0])
+        return tables.table(rows, keys, model)
 
     def contest(self, trained: "Trained") -> "Contest":
         from hitormiss.training.review.alternatives import contest
