@@ -40,5 +40,7 @@ def _sync(path: Path, mode: int) -> None:
 
 
 def refuse_to_overwrite(out: Path, inputs: list[Path]) -> None:
-    if out.exists() and any(path.exists() and out.samefile(path) for path in inputs):
+    target = out.resolve()  # Even nope/../in.csv, through a missing folder, is in.csv.
+    files = (Path("/dev/stdin") if path == Path("-") else path for path in inputs)
+    if target.exists() and any(path.exists() and target.samefile(path) for path in files):
         raise UserError(f"{out} is one of the input files. Give the output another name.")

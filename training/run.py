@@ -41,6 +41,8 @@ def train(
 ) -> Run:
     workflow = workflow_for(task)
     options = workflow.given(options, workflow.train_options)
+    if not data and "start" in workflow.train_options:
+        options.setdefault("start", "none")  # The shipped model has seen the public data.
     name = _checked(name or workflow.model_name(options), task)
     path = None if out is None else Path(out) / f"{name}{modelfile.SUFFIX}"
     report_path = path.with_suffix(".html") if path and report else None
