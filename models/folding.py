@@ -3,10 +3,20 @@
 import html
 import re
 import unicodedata
+from collections.abc import Callable
 
-_ENTITY = r"&(?:amp;){0,2}#?[0-9A-Za-z]{1,32};"
-_ENTITIES = re.compile(_ENTITY)
-_PIECES = re.compile(f"{_ENTITY}|.", re.DOTALL)
+# Variation selectors, the keycap, skin tones, a flag's second letter and tags; or a joined emoji.
+_EMOJI_PART = (
+    "[\ufe00-\ufe0f\u20e3\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]|\u200d[^\x00-\x7f]"
+    "|(?<=[\U0001f1e6-\U0001f1ff])(?<![\U0001f1e6-\U0001f1ff]{2})[\U0001f1e6-\U0001f1ff]"
+)
+# An HTML entity, or a character beyond ASCII with the parts that modify it. The pattern opens with
+# one class (all but ASCII, and "&"), which lets the regex engine skip plain text quickly.
+_PIECE = re.compile(
+    r"([^\x00-%'-\x7f]"
+    rf"(?:(?<!&)(?:{_EMOJI_PART}){{0,10}}+|(?:amp;){{0,2}}#?[0-9A-Za-z]{{1,32}};))"
+)
+_INVISIBLE = re.compile("[\ufe00-\ufe0f\u20e3]")
 # The \x8. and \x9. codes are Windows punctuation that was decoded as Latin-1.
 _PUNCTUATION = {
     **dict.fromkeys("\u2018\u2019\u201b\u02bc\u2032\u00b4\x91\x92", "'"),
@@ -18,7 +28,7 @@ _PUNCTUATION = {
 }
 _UNDECOMPOSED = str.maketrans({"\u00f8": "o", "\u0142": "l", "\u0111": "d", "\u0131": "i"})
 _LONGEST_EXPANSION = 4  # Some ligatures stand for whole phrases, which would multiply the work.
-_REMEMBERED_CHARACTERS = 20_000
+_REMEMBERED_PIECES = 20_000
 
 
 def _fold_character(character: str) -> str:
@@ -27,7 +37,8 @@ def _fold_character(character: str) -> str:
     if character in _PUNCTUATION:
         return _PUNCTUATION[character]
     category = unicodedata.category(character)
-    if category == "Cf":  # Soft hyphens and zero-width marks sit inside words.
+    # Soft hyphens and zero-width marks sit inside words.
+    if category == "Cf" or _INVISIBLE.match(character):
         return ""
     decomposed = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", character).casefold())
     plain = "".join(part for part in decomposed if not unicodedata.combining(part))
@@ -40,38 +51,41 @@ def _fold_character(character: str) -> str:
     return plain.translate(_UNDECOMPOSED)
 
 
-class _Folds(dict[int, str]):
-    def __missing__(self, code: int) -> str:
-        folded = _fold_character(chr(code))
-        if len(self) < _REMEMBERED_CHARACTERS:
-            self[code] = folded
+def unescape(piece: str) -> str:
+    """Scraped text is often escaped more than once."""
+    return html.unescape(html.unescape(html.unescape(piece)))
+
+
+def fold_piece(piece: str) -> str:
+    return "".join(map(_fold_character, unescape(piece)))
+
+
+class Folder(dict[str, str]):
+    """Rewrites a text's entities and characters beyond ASCII, and remembers each rewriting."""
+
+    def __init__(self, rewrite: Callable[[str], str]) -> None:
+        self._rewrite = rewrite
+
+    def __missing__(self, piece: str) -> str:
+        folded = self._rewrite(piece)
+        if len(self) < _REMEMBERED_PIECES:
+            self[piece] = folded
         return folded
 
+    def fold(self, text: str) -> str:
+        """Fold all but ASCII, whose case and punctuation the caller handles faster in bulk."""
+        if text.isascii() and "&" not in text:
+            return text
+        pieces = _PIECE.split(text)
+        pieces[1::2] = map(self.__getitem__, pieces[1::2])
+        return "".join(pieces)
 
-_FOLDS = _Folds()
+    def aligned(self, text: str) -> tuple[list[str], list[str]]:
+        """`text` and `fold(text)`, cut into pieces that correspond one to one."""
+        pieces = _PIECE.split(text)
+        folded = pieces.copy()
+        folded[1::2] = map(self.__getitem__, pieces[1::2])
+        return pieces, folded
 
 
-def _unescape(entity: re.Match[str]) -> str:
-    return html.unescape(html.unescape(html.unescape(entity[0])))
-
-
-def fold(text: str) -> str:
-    """Fold all but ASCII, whose case and punctuation the caller handles faster in bulk."""
-    if "&" in text:
-        text = _ENTITIES.sub(_unescape, text)
-    return text if text.isascii() else text.translate(_FOLDS)
-
-
-def origins(text: str) -> list[tuple[int, int]]:
-    """For each UTF-8 byte of `fold(text)`, the span of `text` that it came from."""
-    spans: list[tuple[int, int]] = []
-    for piece in _PIECES.finditer(text):
-        folded = fold(piece[0])
-        start, end = piece.span()
-        if folded == piece[0] and end - start > 1:  # It only looked like an entity.
-            spans += [(at, at + 1) for at in range(start, end)]
-        elif not folded and spans:  # A combining accent belongs to the letter before it.
-            spans[-1] = (spans[-1][0], end)
-        else:
-            spans += [(start, end)] * len(folded.encode())
-    return spans
+fold = Folder(fold_piece).fold

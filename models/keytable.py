@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 Seeds = NDArray[np.uint16]
 
-_MOST_LOAD = 0.65
+_MOST_LOAD = 0.88
 _SLOTS_PER_GROUP_BITS = 3
 _GOLDEN = 0x9E3779B97F4A7C15
 
@@ -21,7 +21,10 @@ class KeyTable:
     def __init__(self, keys: NDArray[Any], values: NDArray[Any], seeds: Seeds | None = None):
         """`keys` are distinct, unsigned and evenly spread. Saved `seeds` spare a search."""
         width = 8 * keys.itemsize
-        bits = max(int(len(keys) / _MOST_LOAD).bit_length(), _SLOTS_PER_GROUP_BITS + 1)
+        if seeds is None:
+            bits = max(int(len(keys) / _MOST_LOAD).bit_length(), _SLOTS_PER_GROUP_BITS + 1)
+        else:
+            bits = (seeds.size - 1).bit_length() + _SLOTS_PER_GROUP_BITS
         self._slot_shift = np.array(width - bits, dtype=keys.dtype)
         self._group_shift = np.array(width - bits + _SLOTS_PER_GROUP_BITS, dtype=keys.dtype)
         groups = 2 ** (bits - _SLOTS_PER_GROUP_BITS)
@@ -33,6 +36,9 @@ class KeyTable:
         entries["key"], entries["value"] = keys, values
         self._entries = np.zeros(2**bits, dtype=entries.dtype)
         self._entries.put(slots.astype(np.int64), entries)
+        # Wrong seeds send two keys to one slot, and one of them would be lost without a sign.
+        if np.count_nonzero(self._entries["key"]) != np.count_nonzero(keys):
+            raise ValueError("its hash seeds do not fit its keys")
 
     def find(self, keys: NDArray[Any]) -> NDArray[Any]:
         """Each key's value, or 0 if it is not there."""

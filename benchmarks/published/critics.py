@@ -17,7 +17,7 @@ from benchmarks.published.shared import accuracy, batches, report
 from hitormiss.models.arrays import Flags, Floats, Ints
 from hitormiss.models.logistic import sigmoid
 from hitormiss.training.metrics import log_losses
-from hitormiss.training.review.estimators import Estimator, Settings
+from hitormiss.training.review.estimators import Estimator, Hyperparameters
 from hitormiss.training.splits import SEED, Fold
 
 _SPLITS = 10
@@ -98,7 +98,9 @@ class _Lab:
         return list(splitter.split(self._fresh))
 
     def _fit(self, matrix: sparse.csr_array, rows: Ints, alpha: float) -> Estimator:
-        return Estimator("naive-bayes", Settings(1, alpha, None), matrix[rows], self._fresh[rows])
+        return Estimator(
+            "naive-bayes", Hyperparameters(1, alpha, None), matrix[rows], self._fresh[rows]
+        )
 
     def _accuracy(self, model: Estimator, matrix: sparse.csr_array, rows: Ints) -> float:
         return accuracy(model.scores(matrix[rows])[:, 0], self._fresh[rows])

@@ -13,6 +13,7 @@ import numpy as np
 
 from hitormiss.models.arrays import Ints
 from hitormiss.models.review.tokens import BOUNDARY
+from hitormiss.models.review.vocabulary import Tokens
 
 Roles = frozenset[str]
 
@@ -34,6 +35,11 @@ _STATES = 64
 _STAYS = -(2**40)
 # What matters about the next token and the one after it, for telling a list from a new clause.
 _NEXT, _AFTER_NEXT = ("other", "alternative", "boundary"), (False, True)
+# A case is one combination of `_switches`'s arguments, numbered in the order of itertools.product.
+# These are the steps in that number for the next token, for being absorbed, and for the roles.
+_NEXT_STEP = len(_AFTER_NEXT)
+_ABSORBED_STEP = _NEXT_STEP * len(_NEXT)
+_ROLES_STEP = _ABSORBED_STEP * 2
 
 
 def _switches(roles: Roles, is_absorbed: bool, following: str, then_list: bool) -> list[int]:
@@ -100,18 +106,18 @@ class Context:
         self._switches = np.array([_switches(*case) for case in cases]).T.copy()
         parts = [
             (
-                12 * number,
-                6 * ("two_tokens" in kind),
-                2 * max(place * (role in kind) for place, role in enumerate(_NEXT)),
+                _ROLES_STEP * number,
+                _ABSORBED_STEP * ("two_tokens" in kind),
+                _NEXT_STEP * max(place * (role in kind) for place, role in enumerate(_NEXT)),
                 bool(kind & {"alternative", "comma"}),
             )
             for kind, number in kinds.items()
         ]
-        self._case_parts = np.array(parts).T.take(kind_of.ravel(), axis=1)
+        self._case_parts = np.array(parts, dtype=np.int16).T.take(kind_of.ravel(), axis=1)
 
-    def read(self, ids: Ints, places: Ints, text_of: Ints, starts: Ints) -> Ints:
+    def read(self, tokens: Tokens) -> Ints:
         """Each token's context."""
-        cue = self._cue.take(ids)
+        cue = self._cue.take(tokens.ids)
         pair = cue * self._width
         pair[:-1] += cue[1:]
         case, as_previous, as_next, as_after_next = self._case_parts.take(pair, axis=1)
@@ -119,14 +125,17 @@ class Context:
         case[:-1] += as_next[1:]
         case[:-2] += as_after_next[2:]
 
-        # With its place in the high bits, the latest setting of each switch is the greatest.
-        switches = self._switches.take(case, axis=1)
+        # Only tokens with a role set switches. With its place in the high bits, the latest setting
+        # of each switch is the greatest.
+        has_role = case >= _ROLES_STEP
+        (places,) = has_role.nonzero()
+        switches = self._switches.take(case.take(places), axis=1)
         switches += places * _STATES
         np.maximum.accumulate(switches, axis=1, out=switches)
         switches &= _STATES - 1
-        state = np.add.reduce(switches)
-        contrast = np.maximum.reduceat(switches[-1], starts)
-        state += (contrast + contrast).take(text_of)
+        state = np.add.reduce(switches).take(has_role.cumsum() - 1)
+        contrast = np.maximum.reduceat(switches[-1], places.searchsorted(tokens.starts))
+        state += (contrast + contrast).take(tokens.text_of)
 
         context: Ints = _STANCE_OF.take(state)
         context[1:] += _NEGATES_NEXT.take(state[:-1])

@@ -9,20 +9,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hitormiss.models.arrays import Flags, Floats, Ints, Keys, pack, unpack
-from hitormiss.models.keytable import KeyTable, Seeds
 from hitormiss.models.review.context import CONTEXTS, Context
-from hitormiss.models.review.tokens import BOUNDARY, MARKS, spaced, token_codes
+from hitormiss.models.review.tokens import BOUNDARY
+from hitormiss.models.review.vocabulary import BOUNDARY_ID, Tokens, Vocabulary
+from hitormiss.models.review.vocabulary import FIRST_WORD_ID as FIRST_WORD_ID
 
 Scheme = Literal["phrases", "counts", "tfidf"]
 
-UNKNOWN_ID, BOUNDARY_ID = 0, 1
-FIRST_WORD_ID = 2 + len(MARKS)
 # How many tokens the feature in each row covers: word in context, stem, pair, triple.
 ROW_WIDTHS = (1, 1, 2, 3)
 # Texts are handled a few at a time, so that the arrays stay in the processor's cache.
 _CHUNK_CHARACTERS = 50_000
 
-_STEM_BYTES = 5
 _GOLDEN = np.uint32(0x9E3779B1)
 # A phrase's key is its last word's, plus each earlier word's times one of these.
 _ONE_BACK, _TWO_BACK = np.array(0xC2B2AE3D, np.uint32), np.array(0x27D4EB2F, np.uint32)
@@ -42,27 +40,14 @@ class FeatureSettings:
     long_text_power: float = 0
 
 
-class Tokens(NamedTuple):
-    """Each text is closed by a BOUNDARY of its own. One more opens the batch, and is no text's."""
-
-    ids: Ints
-    places: Ints  # 0, 1, 2...
-    text_of: Ints
-    starts: Ints  # The place of each text's first token.
-
-    def total(self, per_token: NDArray[Any]) -> NDArray[Any]:
-        """Sum over each text, along the last axis."""
-        totals: NDArray[Any] = np.add.reduceat(per_token, self.starts, axis=-1)
-        return totals
-
-    def covered(self, flags: Flags, rows: int) -> Ints:
-        """For each feature of the first `rows` rows, how many flagged tokens it covers."""
-        widths = np.array(ROW_WIDTHS[:rows])[:, None]
-        # A feature does not reach back into another text.
-        before = np.maximum(self.places - widths, self.starts.take(self.text_of) - 1)
-        so_far = flags.cumsum()
-        counts: Ints = so_far - so_far.take(before)
-        return counts
+def covered(tokens: Tokens, flags: Flags, rows: int) -> Ints:
+    """For each feature of the first `rows` rows, how many flagged tokens it covers."""
+    widths = np.array(ROW_WIDTHS[:rows])[:, None]
+    # A feature does not reach back into another text.
+    before = np.maximum(np.arange(len(flags)) - widths, tokens.starts.take(tokens.text_of) - 1)
+    so_far = flags.cumsum()
+    counts: Ints = so_far - so_far.take(before)
+    return counts
 
 
 class Features(NamedTuple):
@@ -93,36 +78,21 @@ def _scattered(numbers: NDArray[Any]) -> Keys:
 
 class Featurizer:
     def __init__(
-        self,
-        vocabulary: bytes,
-        settings: FeatureSettings,
-        idf: Floats | None = None,
-        seeds: Seeds | None = None,
+        self, vocabulary: Vocabulary, settings: FeatureSettings, idf: Floats | None = None
     ) -> None:
-        """`vocabulary` is words between spaces. `idf` weighs each, for the "tfidf" scheme."""
-        self.settings, self._vocabulary = settings, vocabulary
-        tokens = b" ".join([BOUNDARY, *MARKS, vocabulary])
-        codes = token_codes(tokens)
-        size = len(codes) + 1
-        self._ids = KeyTable(codes, np.arange(1, size), seeds)
-        self._word_keys = _scattered(np.arange(size))
-        stems = np.array([b"", *tokens.split()], dtype=f"S{_STEM_BYTES}")
-
-        # Unknown tokens count as words, and known numbers do not: "12 34" is in no language.
-        is_word = ~np.strings.isdigit(stems)
-        is_word[BOUNDARY_ID:FIRST_WORD_ID] = False
-        self._word_and_known = np.array([is_word, is_word], dtype=np.float32)
-        self._word_and_known[1, UNKNOWN_ID] = 0
+        """`idf` weighs each word, for the "tfidf" scheme."""
+        self.vocabulary, self.settings = vocabulary, settings
+        self._word_keys = _scattered(np.arange(vocabulary.size))
         if settings.scheme == "phrases":
-            self._tabulate_phrases(stems)
+            self._tabulate_phrases(vocabulary.stems)
         else:
-            self._word_values = np.zeros(size)
+            self._word_values = np.zeros(vocabulary.size)
             self._word_values[FIRST_WORD_ID:] = 1 if idf is None else idf
 
     def _tabulate_phrases(self, stems: NDArray[np.bytes_]) -> None:
         settings, size = self.settings, len(stems)
         cues = [BOUNDARY, *" ".join(chain(*settings.cues.values())).encode().split()]
-        ids = dict(zip(cues, self._ids.find(token_codes(b" ".join(cues))).tolist(), strict=True))
+        ids = dict(zip(cues, self.vocabulary.ids(b" ".join(cues)).tolist(), strict=True))
         self._context = Context(settings.cues, ids, size)
 
         low, high = stems.astype("S8").view("<u4").reshape(size, 2).T
@@ -144,44 +114,31 @@ class Featurizer:
 
     @property
     def words(self) -> list[bytes]:
-        return self._vocabulary.split()
+        return self.vocabulary.words.split()
+
+    @property
+    def idf(self) -> Floats | None:
+        return self._word_values[FIRST_WORD_ID:] if self.settings.scheme == "tfidf" else None
 
     def to_contents(self) -> dict[str, Any]:
-        contents = {
-            "words": self._vocabulary,
-            "seeds": pack(self._ids.seeds),
-            "settings": vars(self.settings),
-        }
-        if self.settings.scheme == "tfidf":
-            contents["idf"] = pack(self._word_values[FIRST_WORD_ID:])
-        return contents
+        contents = self.vocabulary.to_contents() | {"settings": vars(self.settings)}
+        return contents if self.idf is None else contents | {"idf": pack(self.idf)}
 
     @classmethod
     def from_contents(cls, contents: dict[str, Any]) -> "Featurizer":
         idf = unpack(contents["idf"]) if "idf" in contents else None
-        settings = FeatureSettings(**contents["settings"])
-        return cls(contents["words"], settings, idf, unpack(contents["seeds"]))
-
-    def tokens(self, texts: Sequence[str]) -> Tokens:
-        ids = self._ids.find(token_codes(spaced(texts)))
-        places = np.arange(len(ids))
-        starts = (ids == BOUNDARY_ID).nonzero()[0][:-1] + 1
-        return Tokens(ids, places, starts.searchsorted(places, "right") - 1, starts)
-
-    def coverage(self, tokens: Tokens) -> Floats:
-        """The share of each text's words that are in the vocabulary."""
-        words, known = tokens.total(self._word_and_known.take(tokens.ids, axis=1)).astype(
-            np.float64
-        )
-        coverage: Floats = known / np.maximum(words, 1)
-        return coverage
+        return cls(Vocabulary.from_contents(contents), FeatureSettings(**contents["settings"]), idf)
 
     def features(self, texts: Sequence[str]) -> Features:
-        tokens = self.tokens(texts)
+        return self.measured(texts)[0]
+
+    def measured(self, texts: Sequence[str]) -> tuple[Features, Ints]:
+        """Also each text's length: its distinct tokens for "phrases", or else its known words."""
+        tokens = self.vocabulary.tokens(texts)
         describe = self._phrases if self.settings.scheme == "phrases" else self._single_words
         return describe(tokens)
 
-    def _single_words(self, tokens: Tokens) -> Features:
+    def _single_words(self, tokens: Tokens) -> tuple[Features, Ints]:
         values = self._word_values.take(tokens.ids)
         if self.settings.scheme == "tfidf":
             _, word_of, counts = np.unique(
@@ -189,11 +146,12 @@ class Featurizer:
             )
             norms = np.sqrt(tokens.total(counts.take(word_of) * values**2))
             values /= np.maximum(norms, 1e-12).take(tokens.text_of)
-        return Features(tokens, self._word_keys.take(tokens.ids)[None], values[None])
+        features = Features(tokens, self._word_keys.take(tokens.ids)[None], values[None])
+        return features, tokens.total(tokens.ids >= FIRST_WORD_ID)
 
-    def _phrases(self, tokens: Tokens) -> Features:
-        ids, places, text_of, _ = tokens
-        context = self._context.read(*tokens)
+    def _phrases(self, tokens: Tokens) -> tuple[Features, Ints]:
+        ids, _, text_of, _ = tokens
+        context = self._context.read(tokens)
 
         own = self._token_keys.take(ids, axis=1)
         keys = self._context_keys.take(context, axis=1)
@@ -203,16 +161,17 @@ class Featurizer:
         # A triple does not reach back over a BOUNDARY, into another text.
         keys[3, 2:] += word[:-2] * _TWO_BACK * (ids[1:-1] != BOUNDARY_ID)
 
-        is_new = _first_uses(ids + ids + (context & 1), places, text_of)
-        scale = self._length_scales.take(tokens.total(is_new))
+        # A word and its negation count as two words.
+        is_new = _first_uses(ids + ids + (context & 1), text_of)
+        lengths = tokens.total(is_new)
         values = self._context_values.take(context, axis=1)
-        values *= scale.take(text_of) * is_new
-        return Features(tokens, keys, values)
+        values *= self._length_scales.take(lengths).take(text_of) * is_new
+        return Features(tokens, keys, values), lengths
 
 
-def _first_uses(words: Ints, places: Ints, text_of: Ints) -> Flags:
+def _first_uses(words: Ints, text_of: Ints) -> Flags:
     """Flag each word's first use in its text: saying a thing twice is no more evidence."""
-    ordered = words << 32 | places
+    ordered = words << 32 | np.arange(len(words))
     ordered.sort()
     place = ordered & _PLACE_BITS
     word_in_text = ordered - place + text_of.take(place)

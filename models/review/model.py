@@ -6,26 +6,25 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hitormiss.models.answers import REMARKS, UNKNOWN_LABEL, Answers, Categorical
-from hitormiss.models.arrays import Floats, unpack, unpack_sorted
+from hitormiss.models.arrays import Flags, Floats, unpack, unpack_sorted
 from hitormiss.models.fields import Columns
 from hitormiss.models.keytable import KeyTable
 from hitormiss.models.logistic import logit, sigmoid
-from hitormiss.models.modelfile import ModelFile
+from hitormiss.models.modelfile import Contents, ModelFile
 from hitormiss.models.predictor import Predictor
-from hitormiss.models.review import fields
-from hitormiss.models.review.features import (
-    FIRST_WORD_ID,
-    ROW_WIDTHS,
-    UNKNOWN_ID,
-    Featurizer,
-    Tokens,
-    chunks,
-)
+from hitormiss.models.review import fields, film
+from hitormiss.models.review.explanation import Explanation, word_shares
+from hitormiss.models.review.features import Featurizer, chunks
+from hitormiss.models.review.lengths import LengthCalibration
+from hitormiss.models.review.signs import direction
 from hitormiss.models.review.tokens import word_spans
+from hitormiss.models.review.vocabulary import Tally, Tokens
 
 MOST_TOP_WORDS = 100
 # Counted words add up without end in a long text, until the probability would round to 0 or 1.
-_MOST_EVIDENCE = 30.0
+_MOST_LOG_ODDS = 30.0
+_MOST_WITHOUT_OPINION = logit(0.68)
+_UNKNOWN = 2  # Its place in `ReviewModel.verdicts`.
 
 
 class ReviewScores(NamedTuple):
@@ -34,9 +33,16 @@ class ReviewScores(NamedTuple):
     verdict: NDArray[np.int8]  # Index into `ReviewModel.verdicts`.
 
 
-class Explanation(NamedTuple):
-    bias: float
-    words: list[dict[str, Any]]
+class Evidence(NamedTuple):
+    """The parts of some texts' log-odds, before any limit or fallback."""
+
+    tokens: Tokens
+    tally: Tally
+    added: NDArray[np.floating[Any]]  # By each feature, before the slope.
+    slope: Floats
+    offset: Floats
+    from_words: Floats  # offset + slope * the sum of `added`
+    from_signs: Floats  # The mean worth of the ratings and emoji.
 
 
 class ReviewModel(Predictor):
@@ -53,37 +59,64 @@ class ReviewModel(Predictor):
         self.featurizer = Featurizer.from_contents(contents["features"])
         self._top_words = {label: dict(contents["top_words"][label]) for label in self.labels}
         self._min_coverage = float(weights["min_coverage"])
+        if not (0 < weights["base_rate"] < 1 and 0 <= self._min_coverage <= 1):
+            raise ValueError("its base rate or least coverage is not a share")
         self._base_log_odds = logit(weights["base_rate"])
-        self._intercept = float(weights["intercept"])
+        self.calibration = LengthCalibration(**contents["calibration"])
+        self._by_length = self.calibration.table()
+        self._sign_weight = float(weights["sign_weight"])
+        # The limits on the words' log-odds, for texts without and with a word of opinion.
+        knows_opinions = self.featurizer.vocabulary.opinions is not None
+        self._limits = np.array(
+            [_MOST_WITHOUT_OPINION if knows_opinions else _MOST_LOG_ODDS, _MOST_LOG_ODDS]
+        )
         keys = unpack_sorted(weights["keys"])
         values = unpack(weights["values"]).astype(np.float32).reshape(keys.shape)
         self._weights = KeyTable(keys, values, unpack(weights["seeds"]))
-        if not np.isfinite(self._score(["Not bad, but long."])[0].log_odds + self._intercept).all():
+        probe = self.evidence(["Not bad, but long. 7/10"])
+        if not np.isfinite(probe.from_words + probe.from_signs).all():
             raise ValueError("its scores are not finite numbers")
 
-    def _score(self, texts: Sequence[str]) -> tuple[ReviewScores, Tokens, Floats]:
-        """The scores, and what each feature added to them."""
-        tokens, keys, values = self.featurizer.features(texts)
-        added = (values * self._weights.find(keys)).astype(np.float64)
+    @classmethod
+    def from_format_1(cls, contents: Contents) -> Contents:
+        weights = dict(contents["weights"])
+        calibration = LengthCalibration(offsets=[weights.pop("intercept")])
+        return contents | {
+            "weights": weights | {"sign_weight": direction(*contents["labels"])},
+            "calibration": calibration.to_contents(),
+        }
 
-        coverage = self.featurizer.coverage(tokens)
-        evidence = tokens.total(np.add.reduce(added))
-        log_odds = (
-            np.minimum(np.maximum(evidence, -_MOST_EVIDENCE), _MOST_EVIDENCE) + self._intercept
-        )
+    def evidence(self, texts: Sequence[str]) -> Evidence:
+        (tokens, keys, values), lengths = self.featurizer.measured(texts)
+        tally = self.featurizer.vocabulary.tally(tokens)
+        added = values * self._weights.find(keys)
+        slope, offset = self._by_length.take(lengths, axis=1, mode="clip")
+        from_words = offset + slope * tokens.total(np.add.reduce(added, dtype=np.float64))
+        from_signs = self._sign_weight * tally.worth / np.maximum(tally.signs, 1)
+        return Evidence(tokens, tally, added, slope, offset, from_words, from_signs)
+
+    def _limited(self, evidence: Evidence) -> Floats:
+        """The words' log-odds. Without a word of opinion, a text gets no confident verdict."""
+        limit = self._limits.take(evidence.tally.opinion_words > 0)
+        limited: Floats = np.minimum(np.maximum(evidence.from_words, -limit), limit)
+        return limited
+
+    def _judged(self, evidence: Evidence) -> ReviewScores:
+        tally = evidence.tally
+        log_odds = self._limited(evidence) + evidence.from_signs
         verdict = np.signbit(log_odds).view(np.int8)
-        (unknown,) = (coverage < self._min_coverage).nonzero()
+        # A model of topics has no use for signs, so they are not words that it knows.
+        coverage = tally.coverage(with_signs=bool(self._sign_weight))
+        (unknown,) = ((coverage < self._min_coverage) | (tally.english_votes < 0)).nonzero()
         if unknown.size:
-            log_odds[unknown] = self._base_log_odds
-            verdict[unknown] = self.verdicts.index(UNKNOWN_LABEL)
-        return ReviewScores(log_odds, coverage, verdict), tokens, added
+            log_odds[unknown], verdict[unknown] = self._base_log_odds, _UNKNOWN
+        return ReviewScores(log_odds, coverage, verdict)
 
     def answer(self, columns: Columns, wanted: Collection[str] = ()) -> Answers:
         scores = self.scores(columns["text"])
         answers = self._answers(scores)
         if REMARKS in wanted:
-            is_unknown = scores.verdict == self.verdicts.index(UNKNOWN_LABEL)
-            answers[REMARKS] = {"too few known words": is_unknown}
+            answers[REMARKS] = {"too few known words": scores.verdict == _UNKNOWN}
         return answers
 
     def explanations(self, columns: Columns) -> Answers:
@@ -103,28 +136,39 @@ class ReviewModel(Predictor):
         }
 
     def scores(self, texts: Sequence[str]) -> ReviewScores:
-        return _joined([self._score(chunk)[0] for chunk in chunks(texts)])
+        return _joined([self._judged(self.evidence(chunk)) for chunk in chunks(texts)])
 
     def word_contributions(self, texts: Sequence[str]) -> tuple[ReviewScores, list[Explanation]]:
         parts, explanations = [], []
         for chunk in chunks(texts):
-            scores, tokens, added = self._score(chunk)
-            parts.append(scores)
-            is_known = scores.coverage >= self._min_coverage
-            evidence = abs(tokens.total(added.sum(axis=0)))
-            counted = is_known / np.maximum(evidence / _MOST_EVIDENCE, 1)
-            added *= counted.take(tokens.text_of)
-            added[:, 0] = 0  # The opening BOUNDARY is no text's.
-            shares = iter(_word_shares(tokens, added).tolist())
-            for text, known in zip(chunk, is_known.tolist(), strict=True):
-                spans = word_spans(text)
+            evidence = self.evidence(chunk)
+            parts.append(self._judged(evidence))
+            biases, shares = self._shares(evidence, parts[-1].verdict != _UNKNOWN)
+            remaining = iter(shares.tolist())
+            for text, bias in zip(chunk, biases.tolist(), strict=True):
                 words = [
                     {"word": text[start:end], "start": start, "end": end, "contribution": share}
-                    for (start, end), share in zip(spans, islice(shares, len(spans)), strict=True)
+                    for start, end, share in zip(*word_spans(text), remaining, strict=False)
                 ]
-                bias = self._intercept if known else self._base_log_odds
                 explanations.append(Explanation(bias, words))
         return _joined(parts), explanations
+
+    def _shares(self, evidence: Evidence, is_judged: Flags) -> tuple[Floats, Floats]:
+        """Each text's bias, and each word's and sign's contribution."""
+        tokens, from_words = evidence.tokens, evidence.from_words
+        # Where the limit holds the log-odds back, it shrinks all their parts alike.
+        limited = self._limited(evidence)
+        kept = np.divide(limited, from_words, np.ones_like(limited), where=limited != from_words)
+        added = evidence.added * (is_judged * kept * evidence.slope).take(tokens.text_of)
+        a_sign = is_judged * self._sign_weight / np.maximum(evidence.tally.signs, 1)
+        worth = self.featurizer.vocabulary.traits.worth.take(tokens.entries)
+        added[0] += worth * a_sign.take(tokens.text_of)
+        biases = np.where(is_judged, kept * evidence.offset, self._base_log_odds)
+        return biases, word_shares(tokens, added)
+
+    def predict_film(self, texts: Any) -> film.FilmScore:
+        """The share of one film's reviews that have each label, with a 95% interval."""
+        return film.score(self, self._valid(texts, {})["text"])
 
     def top_words(self, top: int) -> dict[str, list[dict[str, Any]]]:
         """For each label, the common words that alone make it likeliest."""
@@ -145,21 +189,3 @@ def _joined(parts: list[ReviewScores]) -> ReviewScores:
     if len(parts) == 1:
         return parts[0]
     return ReviewScores(*map(np.concatenate, zip(*parts, strict=True)))
-
-
-def _word_shares(tokens: Tokens, added: Floats) -> Floats:
-    """One number a word: each feature's contribution, split evenly among the words it covers."""
-    is_word = (tokens.ids >= FIRST_WORD_ID) | (tokens.ids == UNKNOWN_ID)
-    words_so_far = is_word.cumsum()
-    word_count = words_so_far[-1]
-    # Punctuation alone is credited to the word before it, or else to its text's first word.
-    text_first = words_so_far.take(tokens.starts - 1).take(tokens.text_of)
-    last_word = np.maximum(words_so_far - 1, text_first)
-
-    covered = np.maximum(tokens.covered(is_word, len(added)), 1)
-    share = added / covered
-    shares = np.zeros(word_count + 1)
-    for back in range(ROW_WIDTHS[len(added) - 1]):
-        owed = (share * (covered > back)).sum(axis=0)
-        shares += np.bincount(np.maximum(last_word - back, 0), owed, word_count + 1)
-    return shares[:-1]

@@ -56,11 +56,11 @@ def test_explanations_add_up_and_point_at_their_words(either_model, text):
 @given(text=st.text() | texts)
 def test_every_word_has_a_span(text):
     words = [token for token in tokenize([text]) if token not in (BOUNDARY, *MARKS)]
-    assert len(word_spans(text)) == len(words)
+    assert len(word_spans(text)[0]) == len(words)
 
 
 @pytest.mark.parametrize(
-    "before", ["\U0001f600 ", "\u0130 ", "&amp; ", "cafe\u0301 ", "\ufb01ne, "]
+    "before", ["\U0001f3ac ", "\u0130 ", "&amp; ", "cafe\u0301 ", "\ufb01ne, "]
 )
 def test_offsets_count_code_points_of_the_text_as_sent(review_model, before):
     _, [(_, words)] = review_model.word_contributions([before + "a superb film"])
@@ -110,7 +110,7 @@ def test_repeating_a_text_adds_no_certainty(review_model, text):
 @pytest.mark.parametrize(
     "text",
     [
-        "\U0001f600\U0001f44d",
+        "\U0001f3ac\U0001f37f",
         "?!...",
         "12 345 2010",
         "xqzt vbnrk plmwd",

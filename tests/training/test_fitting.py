@@ -17,7 +17,7 @@ from hitormiss.training.reading.options import ReadOptions
 from hitormiss.training.review import fit as review_fit
 from hitormiss.training.review import negations
 from hitormiss.training.review import train as review_train
-from hitormiss.training.review.estimators import Settings
+from hitormiss.training.review.estimators import Hyperparameters
 from hitormiss.training.shot import design
 from hitormiss.training.shot import fit as shot_fit
 from hitormiss.training.shot.rows import as_shots
@@ -43,7 +43,9 @@ def reviews(small_models):
 )
 def test_served_review_probabilities_equal_scikit_learns(reviews, kind, scheme):
     rows, labels = reviews
-    fitted = review_fit.fit(rows[:300], review_fit.Recipe(kind, scheme, labels), Settings(2, 1, 3))
+    fitted = review_fit.fit(
+        rows[:300], review_fit.Recipe(kind, scheme, labels), Hyperparameters(2, 1, 3)
+    )
     calibrator, _ = calibrate(fitted.scores(rows[300:]), rows[300:]["outcome"].to_numpy())
     expected = calibrator.predict_proba(fitted.scores(pl.DataFrame({"text": UNSEEN})))[:, 1]
     assert expected.std() > 0.1
@@ -61,7 +63,7 @@ def test_the_classic_model_is_scikit_learns_own_pipeline(reviews, scheme, vector
     words = vectorizer(token_pattern=r"\w+").fit(rows["text"])
     bayes = MultinomialNB(alpha=1).fit(words.transform(rows["text"]), rows["outcome"])
     fitted = review_fit.fit(
-        rows, review_fit.Recipe("naive-bayes", scheme, labels), Settings(1, 1, None)
+        rows, review_fit.Recipe("naive-bayes", scheme, labels), Hyperparameters(1, 1, None)
     )
     ours = sigmoid(fitted.scores(pl.DataFrame({"text": UNSEEN}))[:, 0])
     assert ours == pytest.approx(bayes.predict_proba(words.transform(UNSEEN))[:, 1], abs=1e-9)

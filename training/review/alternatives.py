@@ -1,7 +1,6 @@
 """The classifiers that `train --compare` tries on reviews."""
 
 import polars as pl
-from sklearn.linear_model import LogisticRegression
 
 from hitormiss.training.alternatives import (
     Alternative,
@@ -10,8 +9,8 @@ from hitormiss.training.alternatives import (
     linear_svm,
     random_forest,
 )
+from hitormiss.training.logistic import logistic_regression
 from hitormiss.training.review.matrix import FeatureSpace, featurizer_for
-from hitormiss.training.splits import SEED
 
 _MOST_TEXTS = 400_000
 
@@ -19,7 +18,7 @@ _MOST_TEXTS = 400_000
 def contest(train: pl.DataFrame, test: pl.DataFrame) -> Contest:
     texts = train["text"].to_list()
     space, matrix = FeatureSpace.fit(featurizer_for(texts, "tfidf"), texts)
-    logistic = LogisticRegression(C=3, solver="liblinear", dual=True, tol=0.1, random_state=SEED)
+    logistic = logistic_regression(3, solver="newton-cg")
     alternatives = [
         Alternative("Least squares, with a ridge", least_squares(penalty=3), _MOST_TEXTS),
         Alternative("TF-IDF logistic regression", logistic, _MOST_TEXTS),

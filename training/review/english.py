@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 
 from hitormiss.models.arrays import Flags
+from hitormiss.models.review.languages import VOTES
 
 
 def listed(phrases: str) -> list[str]:
@@ -47,27 +48,15 @@ CUES = {
     ),
 }
 
-_ENGLISH = listed("the | of | and | to | is | it | that | with | but | this | for | as | its | an")
-# Function words of the corpus's other languages that are not also English words.
-FOREIGN = listed(
-    """de | la | el | que | un | una | los | las | del | por | para | pero | como | es | en | se
-    | su | y | muy | mas | esta | este | lo | al
-    | uma | um | nao | da | das | dos | com | mais | muito
-    | em | ao | seu | sua | filme | pelicula | le | les | une | est | et | des | du | ce | cette
-    | qui | pas | tres | avec | dans | sur | il | di | che | della | molto | questo | der
-    | und | ist | ein | eine | nicht | sehr | mit | zu
-    | von | den | dieser | het | een | niet | och | att"""
-)
+_FOREIGN_VOTES = -2.5  # More than one foreign word, or a name such as De La Cruz, would give.
 _MOST_FOREIGN_SHARE = 0.2
 
 
 def is_foreign(texts: pl.Series) -> Flags:
     """Which texts of a mostly English set are in another language. None, in any other set."""
-    lowered = texts.str.to_lowercase()
-
-    def uses(words: list[str]) -> pl.Series:
-        return lowered.str.count_matches(rf"(?-u:\b)(?:{'|'.join(words)})(?-u:\b)")
-
-    foreign = uses(FOREIGN)
-    flags: Flags = ((foreign >= 2) & (foreign > 2 * uses(_ENGLISH))).to_numpy()
+    words = texts.str.to_lowercase().str.normalize("NFKD").str.replace_all(r"\p{M}", "")
+    votes = words.str.extract_all(r"[\w']+").list.eval(
+        pl.element().replace_strict(VOTES, default=0.0, return_dtype=pl.Float64)
+    )
+    flags: Flags = (votes.list.sum() <= _FOREIGN_VOTES).to_numpy()
     return flags if flags.mean() <= _MOST_FOREIGN_SHARE else np.zeros_like(flags)

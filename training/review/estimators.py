@@ -8,7 +8,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import MultinomialNB
 
 from hitormiss.models.arrays import Flags, Floats
-from hitormiss.training.splits import SEED
+from hitormiss.training.logistic import logistic_regression
 
 Kind = Literal["nbsvm", "naive-bayes", "logistic"]
 
@@ -17,16 +17,26 @@ DESCRIPTIONS: dict[Kind, str] = {
     "naive-bayes": "Classic multinomial naive Bayes, calibrated.",
     "logistic": "Logistic regression, calibrated.",
 }
+# On the gradient for each row. A tighter one doubles the time and changes no figure.
+_TOLERANCE = 1e-5
 
 
-class Settings(NamedTuple):
+class Hyperparameters(NamedTuple):
     min_df: int
     alpha: float | None  # Naive Bayes smoothing.
     C: float | None  # The logistic layer's inverse penalty.
 
 
 class Estimator:
-    def __init__(self, kind: Kind, settings: Settings, matrix: sparse.csr_array, outcome: Flags):
+    def __init__(
+        self,
+        kind: Kind,
+        settings: Hyperparameters,
+        matrix: sparse.csr_array,
+        outcome: Flags,
+        row_weights: Floats | None = None,
+    ) -> None:
+        """`row_weights` are for the logistic layer. Naive Bayes counts each text once."""
         self.bayes: MultinomialNB | None = None
         self.logistic: LogisticRegression | None = None
         self.scale = np.ones(matrix.shape[1])
@@ -39,10 +49,8 @@ class Estimator:
             del present
             # Features that naive Bayes finds telling are penalised less by the logistic layer.
             self.scale = np.sqrt(abs(_log_ratio(self.bayes)))
-        # The dual solver is near its optimum long before a tight tolerance would stop it.
-        self.logistic = LogisticRegression(
-            C=settings.C, solver="liblinear", dual=True, tol=1, max_iter=1000, random_state=SEED
-        ).fit(self._scaled(matrix), outcome)
+        self.logistic = logistic_regression(settings.C or 1, solver="newton-cg", tol=_TOLERANCE)
+        self.logistic.fit(self._scaled(matrix), outcome, row_weights)
 
     def _scaled(self, matrix: sparse.csr_array) -> sparse.csr_array:
         return _with_values(matrix, matrix.data * self.scale.take(matrix.indices))

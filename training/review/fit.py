@@ -6,26 +6,30 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from hitormiss.models.arrays import Flags, Floats, pack, pack_sorted
+from hitormiss.models.arrays import Flags, Floats, Keys, pack, pack_sorted
 from hitormiss.models.errors import UserError
 from hitormiss.models.keytable import KeyTable
 from hitormiss.models.modelfile import ModelFile
-from hitormiss.models.review.features import Scheme, chunks
+from hitormiss.models.review import languages, signs
+from hitormiss.models.review.features import Featurizer, Scheme, chunks
+from hitormiss.models.review.lengths import LengthCalibration
 from hitormiss.training import result, splits
 from hitormiss.training.calibration import calibrate
 from hitormiss.training.progress import Say
 from hitormiss.training.reading.labels import Labels
-from hitormiss.training.review import english, negations
-from hitormiss.training.review.estimators import Estimator, Kind, Settings
+from hitormiss.training.review import negations
+from hitormiss.training.review.estimators import Estimator, Hyperparameters, Kind
+from hitormiss.training.review.lengths import by_length, lengths_of
 from hitormiss.training.review.matrix import FeatureSpace, document_counts, featurizer_for
 
 MANY_ROWS = 100_000
 # More examples would mend few more negations, and would cost accuracy on real quotes.
 _GENERATED_SHARE = 0.08
-_MOST_WEIGHTS = 680_000  # Just fits a table of 2**20 slots.
+_MOST_WEIGHTS = 900_000  # Just fits a table of 2**20 slots.
 _USUAL_C = 3.0
 
 
@@ -39,6 +43,7 @@ class Design(NamedTuple):
     space: FeatureSpace
     matrix: sparse.csr_array
     outcome: Flags
+    row_weights: Floats
 
 
 @dataclass(frozen=True)
@@ -53,10 +58,11 @@ class Fitted:
 
 @dataclass(frozen=True)
 class Search:
-    best: Settings
+    best: Hyperparameters
     log_loss: float
     tried: list[dict[str, Any]]
     calibrator: LogisticRegression  # Fitted to the best settings' out-of-fold scores.
+    by_length: LengthCalibration  # Of what `calibrator` makes of them.
     coverage: Floats  # Of each text that is not foreign, out of fold.
 
 
@@ -65,37 +71,45 @@ def design(rows: pl.DataFrame, recipe: Recipe, min_df: int) -> Design:
     # A model that learned a little of other languages would give verdicts on them.
     native = rows.filter(~pl.col("is_foreign"))
     native = native if native["outcome"].n_unique() == 2 else rows
-    without = english.FOREIGN if len(native) < len(rows) else ()
+    without = languages.FOREIGN if len(native) < len(rows) else ()
     texts, outcome = native["text"].to_list(), native["outcome"].to_numpy()
+    row_weights = native.get_column("weight", default=pl.ones(len(native), eager=True)).to_numpy()
     featurizer = featurizer_for(texts, recipe.scheme, without=without)
     if recipe.scheme == "phrases" and recipe.labels.are_opinions:
         count = int(len(texts) * _GENERATED_SHARE)
         examples, flipped = negations.generate(texts, outcome, count, splits.SEED)
         texts, outcome = texts + examples, np.concatenate([outcome, flipped])
+        row_weights = np.concatenate([row_weights, np.ones(len(examples))])
     space, matrix = FeatureSpace.fit(featurizer, texts, min_df)
     if not len(space.keys):
         raise UserError("The texts hold no words to learn from. Check the text column.")
-    return Design(space, matrix, outcome)
+    return Design(space, matrix, outcome, row_weights)
 
 
-def fit(rows: pl.DataFrame, recipe: Recipe, settings: Settings) -> Fitted:
-    space, matrix, outcome = design(rows, recipe, settings.min_df)
-    estimator = Estimator(recipe.kind, settings, matrix, outcome)
+def fit(rows: pl.DataFrame, recipe: Recipe, settings: Hyperparameters) -> Fitted:
+    space, matrix, outcome, row_weights = design(rows, recipe, settings.min_df)
+    estimator = Estimator(recipe.kind, settings, matrix, outcome, row_weights)
     return Fitted(space, estimator, document_counts(matrix).astype(np.float64))
 
 
-def _grid(kind: Kind, is_many: bool) -> list[Settings]:
+def _grid(kind: Kind, is_many: bool) -> list[Hyperparameters]:
     # Among many rows, the features used just once would fill memory and add nothing.
     min_dfs = (2, 3, 5) if is_many else (1, 2, 3)
     if kind == "naive-bayes":
         return [
-            Settings(*pair, None) for pair in product((1, 2, 5, 10), (0.03, 0.1, 0.3, 1, 3, 10))
+            Hyperparameters(*pair, None)
+            for pair in product((1, 2, 5, 10), (0.03, 0.1, 0.3, 1, 3, 10))
         ]
     if kind == "logistic":
-        return [Settings(df, None, c) for df, c in product(min_dfs, (0.03, 0.1, 0.3, 1, 3, 10, 30))]
+        return [
+            Hyperparameters(df, None, c)
+            for df, c in product(min_dfs, (0.03, 0.1, 0.3, 1, 3, 10, 30))
+        ]
     if is_many:
-        return [Settings(df, alpha, _USUAL_C) for df, alpha in product(min_dfs, (0.3, 1, 3))]
-    return [Settings(*trio) for trio in product(min_dfs, (0.03, 0.1, 0.3, 1, 3), (_USUAL_C, 15))]
+        return [Hyperparameters(df, alpha, _USUAL_C) for df, alpha in product(min_dfs, (0.3, 1, 3))]
+    return [
+        Hyperparameters(*trio) for trio in product(min_dfs, (0.03, 0.1, 0.3, 1, 3), (_USUAL_C, 15))
+    ]
 
 
 def search(rows: pl.DataFrame, recipe: Recipe, say: Say) -> Search:
@@ -105,12 +119,14 @@ def search(rows: pl.DataFrame, recipe: Recipe, say: Say) -> Search:
         rows = rows.sample(MANY_ROWS, seed=splits.SEED)
     grid = _grid(recipe.kind, is_many)
     folds, how = splits.folds(rows["film"], rows["outcome"].to_numpy(), 3 if is_many else 5)
-    scores: dict[Settings, list[Floats]] = {settings: [] for settings in grid}
-    coverage = []
+    scores: dict[Hyperparameters, list[Floats]] = {settings: [] for settings in grid}
+    coverage, lengths = [], []
     for number, (fit_rows, check_rows) in enumerate(folds, 1):
         say(f"Trying {recipe.scheme} on {len(rows):,} texts: fold {number}, {how}")
-        space, matrix, outcome = design(rows[fit_rows], recipe, grid[0].min_df)
-        check = space.transform(rows[check_rows]["text"].to_list())
+        space, matrix, outcome, row_weights = design(rows[fit_rows], recipe, grid[0].min_df)
+        check_texts = rows[check_rows]["text"].to_list()
+        check = space.transform(check_texts)
+        lengths.append(lengths_of(space.featurizer, check_texts))
         coverage.append(native_coverage(space, rows[check_rows]))
         counts = document_counts(matrix)
         for min_df in dict.fromkeys(settings.min_df for settings in grid):
@@ -119,29 +135,31 @@ def search(rows: pl.DataFrame, recipe: Recipe, say: Say) -> Search:
             for settings in (
                 settings for settings in grid if settings.min_df == min_df and kept.any()
             ):
-                estimator = Estimator(recipe.kind, settings, fit_part, outcome)
+                estimator = Estimator(recipe.kind, settings, fit_part, outcome, row_weights)
                 scores[settings].append(estimator.scores(check_part))
 
     checked = rows["outcome"].to_numpy()[np.concatenate([check for _, check in folds])]
-    results = {
-        settings: calibrate(np.vstack(parts), checked)
-        for settings, parts in scores.items()
-        if len(parts) == len(folds)
-    }
-    best = min(results, key=lambda settings: results[settings][1])
-    tried = [
-        named(settings) | {"log_loss": round(loss, 5)} for settings, (_, loss) in results.items()
-    ]
-    return Search(best, results[best][1], tried, results[best][0], np.concatenate(coverage))
+    calibrators, losses = {}, {}
+    for settings, parts in scores.items():
+        if len(parts) == len(folds):
+            calibrator, _ = calibrate(np.vstack(parts), checked)
+            log_odds = calibrator.decision_function(np.vstack(parts))
+            scaling, losses[settings] = by_length(log_odds, np.concatenate(lengths), checked)
+            calibrators[settings] = calibrator, scaling
+    best = min(losses, key=losses.__getitem__)
+    tried = [named(settings) | {"log_loss": round(loss, 5)} for settings, loss in losses.items()]
+    return Search(best, losses[best], tried, *calibrators[best], np.concatenate(coverage))
 
 
-def named(settings: Settings) -> dict[str, Any]:
+def named(settings: Hyperparameters) -> dict[str, Any]:
     return {name: value for name, value in settings._asdict().items() if value is not None}
 
 
 def native_coverage(space: FeatureSpace, rows: pl.DataFrame) -> Floats:
     texts = rows.filter(~pl.col("is_foreign"))["text"].to_list()
-    parts = [space.featurizer.coverage(space.featurizer.tokens(chunk)) for chunk in chunks(texts)]
+    vocabulary = space.featurizer.vocabulary
+    tallies = (vocabulary.tally(vocabulary.tokens(chunk)) for chunk in chunks(texts))
+    parts = [tally.coverage(with_signs=True) for tally in tallies]
     return np.concatenate([[], *parts])
 
 
@@ -150,26 +168,40 @@ def to_file(
     calibrator: LogisticRegression,
     labels: Labels,
     fallback: dict[str, float],
+    scaling: LengthCalibration | None = None,
     *,
     compact: bool = True,
 ) -> ModelFile:
-    """`fallback` holds min_coverage and base_rate. `compact` prunes and rounds the weights."""
+    """`scaling` applies to what `calibrator` gives. `compact` prunes and rounds the weights."""
     values, intercept = fitted.estimator.folded(calibrator)
     keys = fitted.space.keys
     if compact:
         importance = abs(values) * np.sqrt(fitted.document_counts)
         kept = np.sort(np.argsort(-importance, kind="stable")[:_MOST_WEIGHTS])
         keys, values = keys[kept], values[kept].astype(np.float16)
+    lengths, slopes, offsets = scaling or LengthCalibration()
+    scaling = LengthCalibration(
+        lengths, slopes, (np.multiply(slopes, intercept) + offsets).tolist()
+    )
+    rest = {"sign_weight": signs.direction(*labels)} | fallback
+    return draft(fitted.space.featurizer, keys, values, scaling, labels, rest)
+
+
+def draft(
+    featurizer: Featurizer,
+    keys: Keys,
+    values: NDArray[Any],
+    calibration: LengthCalibration,
+    labels: Labels,
+    rest: dict[str, float],
+) -> ModelFile:
+    """`rest` holds sign_weight, and the min_coverage and base_rate of the `unknown` fallback."""
+    seeds = KeyTable(keys, values).seeds
     return result.draft(
         "review",
         labels=list(labels),
-        features=fitted.space.featurizer.to_contents(),
-        weights={
-            "keys": pack_sorted(keys),
-            "values": pack(values),
-            "seeds": pack(KeyTable(keys, values).seeds),
-            "intercept": intercept,
-        }
-        | fallback,
+        features=featurizer.to_contents(),
+        weights={"keys": pack_sorted(keys), "values": pack(values), "seeds": pack(seeds)} | rest,
+        calibration=calibration.to_contents(),
         top_words={label: {} for label in labels},
     )

@@ -10,15 +10,10 @@ from scipy import sparse
 
 from hitormiss.models.arrays import Ints, Keys
 from hitormiss.models.keytable import KeyTable
-from hitormiss.models.review.features import (
-    FIRST_WORD_ID,
-    UNKNOWN_ID,
-    FeatureSettings,
-    Featurizer,
-    Scheme,
-    chunks,
-)
+from hitormiss.models.review import signs
+from hitormiss.models.review.features import FeatureSettings, Featurizer, Scheme, chunks, covered
 from hitormiss.models.review.tokens import BOUNDARY, MARKS, token_codes, tokenize
+from hitormiss.models.review.vocabulary import FIRST_WORD_ID, STRETCH, UNKNOWN_ID, Vocabulary
 from hitormiss.training.review.english import CUES
 
 MOST_WORDS = 50_000
@@ -37,9 +32,29 @@ def word_counts(texts: Sequence[str]) -> Counter[bytes]:
     counts: Counter[bytes] = Counter()
     for chunk in chunks(texts):
         counts.update(tokenize(chunk))
-    for token in (BOUNDARY, *MARKS):
+    for token in (BOUNDARY, *MARKS, *map(str.encode, signs.WORTH)):
         del counts[token]
     return counts
+
+
+def commonest_words(texts: Sequence[str], without: Collection[str] = ()) -> list[bytes]:
+    """The words that a vocabulary may hold, commonest first."""
+    counts = word_counts(texts)
+    excluded = {word.encode() for word in without}
+    words = [
+        word
+        for word in sorted(counts, key=lambda word: (-counts[word], word))
+        if word not in excluded and len(word) <= _LONGEST_WORD
+        # "goooood" is read as "good", but "zzz" is a word of its own.
+        if not STRETCH.search(word) or len(set(word)) == 1
+    ]
+    return distinctly_coded(words)
+
+
+def distinctly_coded(words: list[bytes]) -> list[bytes]:
+    """Long words that start alike share a code, and the first stands for them."""
+    _, firsts = np.unique(token_codes(b" ".join(words))[0], return_index=True)
+    return [words[place] for place in np.sort(firsts)]
 
 
 def featurizer_for(
@@ -50,27 +65,21 @@ def featurizer_for(
     most_words: int = MOST_WORDS,
 ) -> Featurizer:
     """A featurizer whose vocabulary is the commonest words of `texts`."""
-    counts = word_counts(texts)
-    ranked = sorted(counts, key=lambda word: (-counts[word], word))
-    excluded = {word.encode() for word in without}
-    words = [word for word in ranked if word not in excluded and len(word) <= _LONGEST_WORD]
-    # Long words that start alike share a code, and the commonest stands for them.
-    _, firsts = np.unique(token_codes(b" ".join(words)), return_index=True)
-    words = [words[place] for place in np.sort(firsts)[:most_words]]
+    words = commonest_words(texts, without)[:most_words]
     if scheme == "phrases":
         cues = {token for phrases in CUES.values() for token in " ".join(phrases).encode().split()}
         words += sorted(cues - {*words, *MARKS})
         lengths = [len(set(tokenize([text]))) for text in texts[:: len(texts) // 20_000 + 1]]
         long_text = float(np.percentile(lengths, 99.5))
-        return Featurizer(b" ".join(words), replace(_PHRASES, long_text=long_text))
-    counting = Featurizer(b" ".join(words), FeatureSettings("counts"))
+        return Featurizer(Vocabulary(b" ".join(words)), replace(_PHRASES, long_text=long_text))
+    vocabulary = Vocabulary(b" ".join(words))
     if scheme == "counts":
-        return counting
-    frequency = np.zeros(FIRST_WORD_ID + len(words))
-    for tokens in map(counting.tokens, chunks(texts)):
+        return Featurizer(vocabulary, FeatureSettings(scheme))
+    frequency = np.zeros(vocabulary.size)
+    for tokens in map(vocabulary.tokens, chunks(texts)):
         np.add.at(frequency, np.unique(tokens.text_of << 32 | tokens.ids) & 0xFFFFFFFF, 1)
     idf = np.log((1 + len(texts)) / (1 + frequency[FIRST_WORD_ID:])) + 1
-    return Featurizer(b" ".join(words), FeatureSettings(scheme), idf)
+    return Featurizer(vocabulary, FeatureSettings(scheme), idf)
 
 
 def document_counts(matrix: sparse.csr_array) -> Ints:
@@ -131,7 +140,7 @@ def _entries(featurizer: Featurizer, texts: Sequence[str]) -> list[_Entries]:
     for chunk in chunks(texts):
         tokens, keys, values = featurizer.features(chunk)
         # Nothing is learned about unknown words, so they and their phrases get no weight.
-        is_known = tokens.covered(tokens.ids == UNKNOWN_ID, len(keys)) == 0
+        is_known = covered(tokens, tokens.ids == UNKNOWN_ID, len(keys)) == 0
         kind, token = (is_known & (values != 0) & (tokens.text_of >= 0)).nonzero()
         rows = tokens.text_of[token].astype(np.int32)
         entries.append((keys[kind, token], values[kind, token], rows, len(chunk)))

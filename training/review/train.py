@@ -17,6 +17,7 @@ from hitormiss.training.reading import labels as labelling
 from hitormiss.training.reading.dataset import Dataset
 from hitormiss.training.review import english, fit, top_words
 from hitormiss.training.review.estimators import DESCRIPTIONS, Kind
+from hitormiss.training.review.lengths import by_length, lengths_of
 from hitormiss.training.review.reader import TEXT_KEY
 
 _STOCK_REPEATS, _MOST_STOCK_SHARE = 3, 0.01
@@ -80,23 +81,28 @@ def train(
 
     say(f"Fitting on {len(parts.train):,} texts, to measure on {len(parts.test):,}")
     fitted = fit.fit(parts.train, recipe, search.best)
-    calibrator, coverage = search.calibrator, search.coverage
+    calibrator, scaling, coverage = search.calibrator, search.by_length, search.coverage
     if parts.validation is not None:
         outcome = parts.validation["outcome"].to_numpy()
-        calibrator, _ = calibrate(fitted.scores(parts.validation), outcome)
+        held_out = fitted.scores(parts.validation)
+        calibrator, _ = calibrate(held_out, outcome)
+        lengths = lengths_of(fitted.space.featurizer, parts.validation["text"].to_list())
+        scaling, _ = by_length(calibrator.decision_function(held_out), lengths, outcome)
         coverage = fit.native_coverage(fitted.space, parts.validation)
     fallback = {
         "min_coverage": _min_coverage(coverage),
         "base_rate": float(parts.train["outcome"].to_numpy().mean()),
     }
-    file = fit.to_file(fitted, calibrator, labels, fallback)
+    file = fit.to_file(fitted, calibrator, labels, fallback, scaling)
     scores = ReviewModel(file).scores(parts.test["text"].to_list())
     test = parts.test.with_columns(probability=sigmoid(scores.log_odds))
 
     seen = rows if parts.validation is None else pl.concat([parts.train, parts.validation])
     if parts.validation is None:
         say(f"Refitting on all {len(rows):,} texts")
-        file = fit.to_file(fit.fit(rows, recipe, search.best), calibrator, labels, fallback)
+        file = fit.to_file(
+            fit.fit(rows, recipe, search.best), calibrator, labels, fallback, scaling
+        )
 
     say("Listing the strongest words")
     words = seen["text"].str.count_matches(r"\S+").to_numpy()
