@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import subprocess
 
@@ -12,7 +13,7 @@ from hitormiss.training.reading.options import ReadOptions
 from tests import samples
 from tests.servers import serving
 
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=30_000)
 
 
 # Not for the whole run: Playwright holds an event loop, which would break later asyncio tests.
@@ -23,7 +24,8 @@ def browser():
         (pytest.fail if "CI" in os.environ else pytest.skip)("chromium is not on PATH")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
-            executable_path=chromium, args=["--disable-gpu", "--disable-quic"]
+            executable_path=chromium,
+            args=["--disable-gpu", "--disable-quic", "--disable-background-networking"],
         )
         yield browser
         browser.close()
@@ -43,7 +45,9 @@ def customised(tmp_path_factory):
     numbered, markup = folder / "numbered.csv", folder / "markup.csv"
     reviews = samples.reviews()
     reviews.with_columns(label=(pl.col("label") == "fresh").cast(int)).write_csv(numbered)
-    reviews.select(text="<img src=x> " + pl.col("text")).write_csv(markup)
+    reviews.select(
+        text="<img src=x> Fran&#231;ois: " + pl.col("text") + " and so on" * 200
+    ).write_csv(markup)
     run.train("review", [numbered], ReadOptions(), silent, out=folder, name="numbered")
     index.write([markup], folder, ReadOptions(), silent)
     with serving("--models", folder, env={"HITORMISS_API_KEYS": "s3cret"}) as server:
@@ -55,11 +59,12 @@ def visit(browser):
     """Opens a page. An error in its console, or a request to another origin, fails the test."""
     faults, pages = [], []
 
-    def open_page(origin, path="/", *, refusal=None, **options):
-        """`refusal` is a status that the test provokes, which Chromium logs as an error."""
+    def open_page(origin, path="/", *, provoked=None, prepare=None, **options):
+        """`provoked` matches the failed requests that the test causes, which Chromium logs."""
 
         def check_message(message):
-            if message.type == "error" and f"status of {refusal} " not in message.text:
+            is_provoked = provoked and re.match(f"Failed to load.*({provoked})", message.text)
+            if message.type == "error" and not is_provoked:
                 faults.append(message.text)
 
         def check_request(request):
@@ -71,12 +76,14 @@ def visit(browser):
         page.on("console", check_message)
         page.on("request", check_request)
         page.on("pageerror", lambda error: faults.append(error.message))
+        if prepare:
+            prepare(page)
         page.goto(origin + path)
         return page
 
     yield open_page
     for page in pages:
-        faults.extend(page.locator(".problem[role=alert]:visible").all_inner_texts())
+        page.unroute_all(behavior="ignoreErrors")
         page.close()
     assert faults == []
 

@@ -1,27 +1,43 @@
-// Calls to the service. A request is {url, body}, so that curl.js can show the very one sent.
+// Calls to the service. A request is a plain value, so it can be compared, and shown as curl.
 
-import { askForKey, keyHeaders } from "./key.js";
+import { kept } from "./tab.js";
 
 /** Paths are relative, so the page also works behind a proxy that adds a prefix. */
 export function request(path, query = {}, body = undefined) {
   const url = new URL(path, document.baseURI);
   url.search = new URLSearchParams(query);
-  return { url: url.href, body: JSON.stringify(body) };
+  return { url: url.href, body: JSON.stringify(body), key: kept("api-key") };
 }
 
-export const aboutModel = (name, part = "") => request(`models/${encodeURIComponent(name)}${part}`);
+// `model` is an entry of GET /models. Its id changes with its file, and so does the request.
+export function toModel({ name, model: id }, path, body) {
+  return { ...request(path, { model: name }, body), id };
+}
 
-export async function send({ url, body }) {
-  const headers = { "Content-Type": "application/json", ...keyHeaders() };
-  const response = await fetch(url, { method: body ? "POST" : "GET", headers, body }).catch(() => {
-    throw new Error("The service did not answer. Check that it is running.");
-  });
-  if (response.ok) return response.json();
-  if (response.status === 401) {
-    await askForKey();
-    return send({ url, body });
+export function aboutModel({ name, model: id }, part = "") {
+  return { ...request(`models/${encodeURIComponent(name)}${part}`), id };
+}
+
+/** Gives {reply} or {error}. An error has a message, and may have a status and a field. */
+export async function send({ url, body, key }, signal) {
+  const headers = { "Content-Type": "application/json" };
+  // A header is bytes, and the service compares them with the key's UTF-8.
+  if (key) headers.Authorization = `Bearer ${String.fromCharCode(...new TextEncoder().encode(key))}`;
+  try {
+    const method = body ? "POST" : "GET";
+    const response = await fetch(url, { method, headers, body, signal, cache: "no-store" });
+    return response.ok ? { reply: await response.json() } : { error: await refusal(response) };
+  } catch {
+    const what = signal.aborted ? "is taking too long" : "did not answer";
+    return { error: { message: `The service ${what}. Trying again…` } };
   }
+}
+
+async function refusal(response) {
+  const { status } = response;
+  if (status === 401) return { status, message: "The service needs a valid API key." };
   // A proxy's error page may not be JSON.
-  const { detail } = await response.json().catch(() => ({}));
-  throw new Error(detail?.[0]?.msg ?? `The service answered ${response.status}.`);
+  const fault = (await response.json().catch(() => null))?.detail?.[0];
+  const message = fault?.msg ?? `The service answered ${status}. Trying again…`;
+  return { status, message, field: fault?.loc?.at(-1) };
 }

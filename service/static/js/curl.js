@@ -1,23 +1,24 @@
-// The command that makes the same request.
+// The command that makes the request for the inputs as they are now.
 
-import { html } from "./dom.js";
-import { hasKey } from "./key.js";
+import { html, show } from "./dom.js";
 
 // Within single quotes a shell expands nothing, and only the quote itself needs escaping.
 const quoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
 
-function command({ url, body }) {
+function command({ url, body, key }) {
   const lines = [`curl ${quoted(url)}`];
-  if (hasKey()) lines.push('-H "Authorization: Bearer $API_KEY"');
+  if (key) lines.push('-H "Authorization: Bearer $API_KEY"');
   if (body) lines.push("-H 'Content-Type: application/json'", `-d ${quoted(body)}`);
   return lines.join(" \\\n  ");
 }
 
 export function showCurl(panel, request) {
-  const text = command(request);
-  panel.replaceChildren(html("h2", {}, "The same with curl"), html("pre", {}, text));
-  // Browsers offer the clipboard only over HTTPS and on localhost.
-  if (navigator.clipboard) panel.append(copyButton(text));
+  show(panel, [request && command(request)], (text) => [
+    html("h2", {}, "The same with curl"),
+    // Browsers offer the clipboard only over HTTPS and on localhost.
+    navigator.clipboard && copyButton(text),
+    html("pre", {}, text),
+  ]);
 }
 
 function copyButton(text) {

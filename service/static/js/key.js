@@ -1,33 +1,23 @@
-// The API key, which is held in memory only.
+// The form that asks for an API key.
 
-import { byId } from "./dom.js";
+import { catalog } from "./catalog.js";
+import { byId, redraw } from "./dom.js";
+import { keep, kept } from "./tab.js";
 
-let key = "";
-let asking = null;
+const form = byId("key-form");
 
-export const hasKey = () => key !== "";
+form.onsubmit = (event) => {
+  event.preventDefault();
+  keep("api-key", byId("key").value.trim());
+  form.reset();
+  redraw();
+};
 
-export function keyHeaders() {
-  // A header is bytes, and the service compares them with the key's UTF-8.
-  const bytes = String.fromCharCode(...new TextEncoder().encode(key));
-  return hasKey() ? { Authorization: `Bearer ${bytes}` } : {};
-}
-
-/** Resolves once a key is entered. Requests that were refused together share one question. */
-export function askForKey() {
-  asking ??= new Promise((resolve) => {
-    const form = byId("key-form");
-    form.hidden = false;
-    byId("key-refused").hidden = !hasKey();
-    byId("key").focus();
-    form.onsubmit = (event) => {
-      event.preventDefault();
-      key = byId("key").value.trim();
-      form.reset();
-      form.hidden = true;
-      asking = null;
-      resolve();
-    };
-  });
-  return asking;
+export function drawKeyForm() {
+  const isNeeded = catalog.error?.status === 401;
+  const appears = isNeeded && form.hidden;
+  form.hidden = !isNeeded;
+  byId("key-refused").hidden = !kept("api-key");
+  // Whoever is typing somewhere else must not find their words in the password box.
+  if (appears && document.activeElement === document.body) byId("key").focus();
 }

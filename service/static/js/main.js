@@ -1,28 +1,32 @@
-// Lists the models, then shows the view that the address names.
+// Draws the view that the address names, whenever anything changes.
 
-import { request, send } from "./api.js";
-import { byId } from "./dom.js";
-import { startModels } from "./models.js";
-import { refresher } from "./refresh.js";
-import { startReviews } from "./reviews.js";
-import { startShots } from "./shots.js";
+import { address, followAddress, lastAddress } from "./address.js";
+import { request } from "./api.js";
+import { catalog } from "./catalog.js";
+import { byId, show } from "./dom.js";
+import { drawKeyForm } from "./key.js";
+import { drawModels } from "./models/view.js";
+import { drawFilm } from "./reviews/film.js";
+import { drawReviews } from "./reviews/view.js";
+import { drawShots } from "./shots/view.js";
 
-const VIEWS = { shots: startShots, reviews: startReviews, models: startModels };
-const started = new Set();
+const VIEWS = { shots: drawShots, reviews: drawReviews, film: drawFilm, models: drawModels };
+// Drawing is also what retries a failed request, and what polls the list of models.
+const TICK_MS = 500;
 
-function showView(models) {
-  const named = location.hash.slice(1);
-  const current = Object.hasOwn(VIEWS, named) ? named : "shots";
+function draw() {
+  catalog.want(request("models"));
+  drawKeyForm();
+  show(byId("problem"), [byId("key-form").hidden ? catalog.error?.message : undefined]);
   for (const name of Object.keys(VIEWS)) {
-    byId(`${name}-view`).hidden = name !== current;
-    document.querySelector(`nav [href="#${name}"]`).ariaCurrent = name === current ? "page" : null;
+    const link = byId(`${name}-link`);
+    link.hash = lastAddress(name);
+    link.ariaCurrent = name === address.view ? "page" : null;
+    byId(`${name}-view`).hidden = name !== address.view || !catalog.reply;
   }
-  if (!started.has(current)) VIEWS[current](models);
-  started.add(current);
+  if (catalog.reply) VIEWS[address.view]();
 }
 
-refresher(byId("problem"), async () => {
-  const { models } = await send(request("models"));
-  addEventListener("hashchange", () => showView(models));
-  showView(models);
-})();
+addEventListener("redraw", draw);
+followAddress(Object.keys(VIEWS));
+setInterval(() => document.hidden || draw(), TICK_MS);

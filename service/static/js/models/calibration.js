@@ -1,7 +1,7 @@
 // The calibration plot: observed against predicted rates, over a histogram of the rows.
 
-import { svg } from "./dom.js";
-import { count, percent } from "./format.js";
+import { svg } from "../dom.js";
+import { count, percent } from "../format.js";
 
 const LEFT = 56;
 const TOP = 10;
