@@ -18,6 +18,13 @@ _MEANINGS = {
     "brier": "Brier score (lower is better)",
     "calibration_error": "Calibration error (lower is better)",
 }
+_PARTS = {
+    "repeats_dropped": "Left out: repeats",
+    "seen_by_parent": "Not tested on: the starting model had seen them",
+    "train": "Training",
+    "validation": "Validation",
+    "test": "Held out for the test",
+}
 
 
 def write(path: Path, model: Predictor, trained: Trained, compared: Comparison | None) -> None:
@@ -29,7 +36,8 @@ def write(path: Path, model: Predictor, trained: Trained, compared: Comparison |
         sections.append(Section("Alternatives", compared.note, [table]))
     sections += workflow_for(model.task).model_sections(model, trained)
     data = card["data"]
-    sections.append(page.sources(data["credit"], data["sources"], data["left_out"]))
+    used = {title: card["rows"][part] for part, title in _PARTS.items() if card["rows"].get(part)}
+    sections.append(page.sources(data["credit"], data["sources"], data["left_out"], used))
     page.write(path, f"Training report: {model.id}", card["description"], sections)
 
 
@@ -67,8 +75,8 @@ def _calibration(card: dict[str, Any]) -> Section:
     ]
     return Section(
         "Calibration",
-        f"Held-out rows in 20 bins by their probability of {card['labels'][0]}. "
-        "Honest probabilities lie on the diagonal.",
+        f"Held-out rows by their probability of {card['labels'][0]}, in steps of "
+        f"{bins[0]['to'] - bins[0]['from']:.2f}. Steps with no rows are not listed. Honest probabilities lie on the diagonal.",
         [calibration_plot(bins), Table("Bins", ["Bin", "Rows", "Predicted", "Observed"], rows)],
     )
 
