@@ -58,9 +58,9 @@ function candidates(card) {
 }
 
 function confusion({ confusion: counts, labels }) {
-  const headings = ["", ...labels.map((label) => `Called ${label}`), "In all"];
+  const headings = ["", ...labels.map((label) => `Predicted ${label}`), "In all"];
   const totals = labels.map((_, column) => sum(counts.map((row) => row[column])));
-  const names = [...labels.map((label) => `Really ${label}`), "In all"];
+  const names = [...labels.map((label) => `Actual ${label}`), "In all"];
   const rows = [...counts, totals].map((row, index) => [names[index], ...[...row, sum(row)].map(count)]);
   return panel("Right and wrong", table(headings, rows, { class: "totalled" }));
 }

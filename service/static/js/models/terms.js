@@ -8,7 +8,7 @@ export const METRICS = {
   calibration_error: ["Calibration error", "Gap from the diagonal. Lower is better."],
 };
 
-export const FACTS = { model: "Model", kind: "Method", split: "Held-out rows", words: "Distinct words" };
+export const FACTS = { model: "Model", split: "Held-out rows", words: "Distinct words" };
 
 export const PARTS = {
   train: "Training",

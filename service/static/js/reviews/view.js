@@ -31,7 +31,8 @@ function answer(reply, labels) {
 
 function note(text, reply, labels) {
   if (!text) return "Type a review to get a verdict.";
-  if (!reply || !labels || labels.includes(reply.label)) return "";
+  if (!reply || !labels) return "";
+  if (labels.includes(reply.label)) return `Log-odds that add up to more than 0 mean ${labels[0]}.`;
   return "The model knows too few of these words, so this is only the base rate.";
 }
 

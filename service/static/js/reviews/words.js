@@ -4,14 +4,14 @@ import { html } from "../dom.js";
 import { chance, counted, side, signed } from "../format.js";
 
 // A word is left plain below this share of the strongest word's contribution.
-const FAINT = 0.04;
+const FAINT = 0.06;
 
 function marked(text, contribution, strongest) {
   const size = Math.abs(contribution) / strongest;
   const attributes = {
     class: size >= FAINT ? `word ${side(contribution)}` : "word",
     title: `${signed(contribution)} log-odds`,
-    "--size": size.toFixed(3),
+    "--size": Math.sqrt(size).toFixed(3),
   };
   return html("span", attributes, text);
 }

@@ -15,7 +15,7 @@ import { drawMarkers, onCourt } from "./markers.js";
 import { withPlayerButtons } from "./players.js";
 
 const START = { x: 11, y: 26 };
-const NO_NOTES = "An empty field counts as the usual mix from this spot.";
+const NO_NOTES = "Empty fields mean the usual mix from here.";
 
 const description = new Query();
 const roster = new Query();
@@ -48,7 +48,7 @@ function answer(reply, other) {
 function notes(reply, other) {
   const items = (texts, field) => texts.map((text) => html("p", {}, withPlayerButtons(text, field, players())));
   const more = other ? other.notes.filter((note) => !reply.notes.includes(note)) : [];
-  if (reply.notes.length + more.length === 0) return html("p", { class: "aside" }, NO_NOTES);
+  if (reply.notes.length + more.length === 0) return NO_NOTES;
   return [items(reply.notes, "player"), items(more, "versus")];
 }
 
