@@ -22,7 +22,8 @@ export function aboutModel({ name, model: id }, part = "") {
 export async function send({ url, body, key }, signal) {
   const headers = { "Content-Type": "application/json" };
   // A header is bytes, and the service compares them with the key's UTF-8.
-  if (key) headers.Authorization = `Bearer ${String.fromCharCode(...new TextEncoder().encode(key))}`;
+  if (key)
+    headers.Authorization = `Bearer ${String.fromCharCode(...new TextEncoder().encode(key))}`;
   try {
     const method = body ? "POST" : "GET";
     const response = await fetch(url, { method, headers, body, signal, cache: "no-store" });

@@ -9,12 +9,13 @@ const POLL_MS = 4000;
 export const catalog = new Query(POLL_MS);
 addEventListener("outdated", () => catalog.refresh());
 
-export const served = (task) => catalog.reply.models.filter((model) => !task || model.task === task);
+export const served = (task) =>
+  catalog.reply.models.filter((model) => !task || model.task === task);
 
 /** Draws a menu of the task's models, and gives the one that the address names. */
 export function chooseModel(menu, task, usual = task) {
   const models = served(task);
-  const name = address.values.model ?? usual;
+  const name = address.values.model || usual;
   // A model that is not served stays chosen, and the service's refusal says what is wrong.
   const chosen = models.find((model) => model.name === name) ?? { name, model: name };
   const names = new Set([...models.map((model) => model.name), name]);

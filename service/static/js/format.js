@@ -42,5 +42,8 @@ const decoded = (entity) => new DOMParser().parseFromString(entity, "text/html")
 export function excerpt(text) {
   const points = [...text.replace(/&#?\w+;/g, decoded).replace(/<br\s*\/?>/gi, " ")];
   if (points.length <= LONGEST_QUOTE) return points.join("");
-  return `${points.slice(0, LONGEST_QUOTE).join("").replace(/\s+\S*$/, "")}…`;
+  return `${points
+    .slice(0, LONGEST_QUOTE)
+    .join("")
+    .replace(/\s+\S*$/, "")}…`;
 }

@@ -20,6 +20,7 @@ export class Query {
   #flight;
   #grace;
   #endedAt = 0;
+  #overtakenAt = -Infinity;
   #lifetime;
 
   /** A reply older than `lifetime` milliseconds is fetched again. */
@@ -27,9 +28,11 @@ export class Query {
     this.#lifetime = lifetime;
   }
 
+  /** "following" means that replies keep coming, a step behind the inputs, as in a drag. */
   get state() {
     if (this.error) return "failed";
-    return same(this.#wanted, this.answered) ? "current" : "busy";
+    if (same(this.#wanted, this.answered)) return "current";
+    return performance.now() - this.#overtakenAt < GRACE_MS ? "following" : "busy";
   }
 
   /** Sends `request` if it is new, or due to be sent again. Without one, forgets everything. */
@@ -72,8 +75,10 @@ export class Query {
     this.#endedAt = performance.now();
     const isWantedModel = this.#wanted && request.id === this.#wanted.id;
     if (reply && isWantedModel) [this.reply, this.answered] = [reply, request];
-    if (same(request, this.#wanted)) this.error = error;
-    else this.#send();
+    const isOvertaken = !same(request, this.#wanted);
+    this.#overtakenAt = isOvertaken && reply ? this.#endedAt : -Infinity;
+    if (isOvertaken) this.#send();
+    else this.error = error;
     // The list of models says which files are served, and whether the key is good.
     const isSwapped = reply?.model && reply.model !== request.id;
     if (request.id && (isSwapped || error?.status === 401)) dispatchEvent(new Event("outdated"));
@@ -84,8 +89,9 @@ export class Query {
 /** Marks `element` with the worst state of the queries it shows, and gives the first error. */
 export function mark(element, ...queries) {
   const states = queries.map((query) => query.state);
-  const state = ["failed", "busy"].find((worst) => states.includes(worst)) ?? "current";
+  const state =
+    ["failed", "busy", "following"].find((worst) => states.includes(worst)) ?? "current";
   element.dataset.state = state;
-  element.ariaBusy = state === "busy";
+  element.ariaBusy = state !== "current";
   return queries.find((query) => query.error)?.error;
 }

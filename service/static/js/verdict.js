@@ -8,7 +8,8 @@ export function headline(figure, caption, badge) {
   return html("div", { class: "headline" }, html("strong", {}, figure), words, badge);
 }
 
-export const badge = (label, labels) => html("span", { class: `label ${tone(label, labels)}` }, label);
+export const badge = (label, labels) =>
+  html("span", { class: `label ${tone(label, labels)}` }, label);
 
 /** `values` maps a caption to its value. */
 export function facts(values) {

@@ -1,4 +1,4 @@
-// A model's card as panels. Cards differ by task and age, so each part is drawn only if it is there.
+// A model's card as panels. Cards differ by task and age, so only what is there is drawn.
 
 import { html } from "../dom.js";
 import { count, counted, percent, spoken, sum } from "../format.js";
@@ -10,8 +10,17 @@ const aside = (words) => html("p", { class: "aside" }, words);
 
 function table(headings, rows, attributes = {}) {
   const row = ([name, ...cells]) =>
-    html("tr", {}, html("th", { scope: "row" }, name), cells.map((cell) => html("td", {}, cell)));
-  const head = html("tr", {}, headings.map((heading) => html("th", { scope: "col" }, heading)));
+    html(
+      "tr",
+      {},
+      html("th", { scope: "row" }, name),
+      cells.map((cell) => html("td", {}, cell)),
+    );
+  const head = html(
+    "tr",
+    {},
+    headings.map((heading) => html("th", { scope: "col" }, heading)),
+  );
   return html("table", attributes, head, rows.map(row));
 }
 
@@ -20,7 +29,9 @@ function written(value) {
   if (typeof value === "number") return String(Number(value.toPrecision(3)));
   if (value === null || typeof value !== "object") return String(value);
   if (Array.isArray(value)) return value.map(written).join(", ");
-  return Object.entries(value).map(([name, part]) => `${name} ${written(part)}`).join(" · ");
+  return Object.entries(value)
+    .map(([name, part]) => `${name} ${written(part)}`)
+    .join(" · ");
 }
 
 // A metric can be undefined, as AUC is when the held-out rows share one label.
@@ -43,7 +54,8 @@ function metrics(card) {
     figure(card.base_rate_metrics, key),
   ]);
   const base =
-    card.base_rate && `The base rate always answers ${percent(card.base_rate, 1)} ${card.labels[0]}.`;
+    card.base_rate &&
+    `The base rate always answers ${percent(card.base_rate, 1)} ${card.labels[0]}.`;
   return panel("Held-out results", table(["", "This model", "Base rate"], rows), aside(base));
 }
 
@@ -61,7 +73,10 @@ function confusion({ confusion: counts, labels }) {
   const headings = ["", ...labels.map((label) => `Predicted ${label}`), "In all"];
   const totals = labels.map((_, column) => sum(counts.map((row) => row[column])));
   const names = [...labels.map((label) => `Actual ${label}`), "In all"];
-  const rows = [...counts, totals].map((row, index) => [names[index], ...[...row, sum(row)].map(count)]);
+  const rows = [...counts, totals].map((row, index) => [
+    names[index],
+    ...[...row, sum(row)].map(count),
+  ]);
   return panel("Right and wrong", table(headings, rows, { class: "totalled" }));
 }
 
@@ -69,7 +84,10 @@ function making(card) {
   const entries = [
     ...Object.entries(FACTS).map(([key, name]) => [name, card[key]]),
     ["Started from", card.parent?.id],
-    ...Object.entries(card.settings ?? {}).map(([key, value]) => [SETTINGS[key] ?? spoken(key), value]),
+    ...Object.entries(card.settings ?? {}).map(([key, value]) => [
+      SETTINGS[key] ?? spoken(key),
+      value,
+    ]),
     ["Libraries", card.versions],
   ];
   const pairs = entries
@@ -100,7 +118,12 @@ function data(card) {
 
 export function cardColumns(card) {
   const columns = [
-    [card.metrics && metrics(card), card.candidates && candidates(card), card.confusion && confusion(card), card.data && data(card)],
+    [
+      card.metrics && metrics(card),
+      card.candidates && candidates(card),
+      card.confusion && confusion(card),
+      card.data && data(card),
+    ],
     [card.calibration && calibration(card), making(card)],
   ];
   return columns

@@ -12,7 +12,7 @@ const card = new Query();
 export function drawModels() {
   const about = aboutModel(chooseModel(byId("card-model"), undefined, "shot"));
   card.want(about);
-  show(byId("description"), [card.state === "busy" ? "Loading…" : card.reply?.description]);
+  show(byId("description"), [card.reply?.description ?? (card.error ? "" : "Loading…")]);
   show(byId("card-problem"), [card.error?.message]);
   show(byId("card"), [card.reply], cardColumns);
   showCurl(byId("card-curl"), about);

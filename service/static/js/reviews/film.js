@@ -27,7 +27,12 @@ function answer({ share, low, high, reviews, unknown }, [positive]) {
 function items(texts, { label, probabilities }, labels) {
   return texts.map((text, row) => {
     const sureness = labels.includes(label[row]) && ` ${chance(probabilities[label[row]][row])}`;
-    const called = html("span", { class: `called ${tone(label[row], labels)}` }, label[row], sureness);
+    const called = html(
+      "span",
+      { class: `called ${tone(label[row], labels)}` },
+      label[row],
+      sureness,
+    );
     return html("li", {}, html("p", {}, excerpt(text)), called);
   });
 }

@@ -50,7 +50,9 @@ export function drawReviews() {
   show(byId("review-verdict"), [reply, labels], answer);
   showNote(byId("review-note"), error, [note(text, reply, labels)]);
   mark(byId("words"), card, explanation);
-  show(byId("words"), [reply, labels], () => markedText(JSON.parse(answered.body).text, reply, labels));
+  show(byId("words"), [reply, labels], () =>
+    markedText(JSON.parse(answered.body).text, reply, labels),
+  );
   show(byId("top-words"), [topWords.reply, labels], strongestWords);
   showCurl(byId("review-curl"), explain);
   drawSimilar(served("index")[0], text);

@@ -22,7 +22,11 @@ export function contributionRows({ bias, contributions }, shot, fields) {
   const longest = Math.max(FULL_BAR, ...given.map(([, change]) => Math.abs(change)));
   const headings = ["", "miss · make", "Log-odds", "Chance"];
   const rows = [
-    html("tr", {}, headings.map((heading) => html("th", { scope: "col" }, heading))),
+    html(
+      "tr",
+      {},
+      headings.map((heading) => html("th", { scope: "col" }, heading)),
+    ),
     row("Average shot", "", signed(bias), bias),
   ];
   let logOdds = bias;

@@ -26,7 +26,9 @@ function parsed(field, text) {
 /** The optional fields that the address gives, as the API takes them. */
 export function givenFields(fields) {
   const given = optional(fields).filter(({ name }) => address.values[name]?.trim());
-  return Object.fromEntries(given.map((field) => [field.name, parsed(field, address.values[field.name])]));
+  return Object.fromEntries(
+    given.map((field) => [field.name, parsed(field, address.values[field.name])]),
+  );
 }
 
 function placeholder(field) {
@@ -45,13 +47,23 @@ function control(field, players) {
     oninput: ({ target }) => change({ [field.name]: target.value.trim() }),
   };
   const input = field.choices.length
-    ? html("select", common, new Option("Any", ""), field.choices.map((name) => new Option(name, name)))
-    : html("input", { ...common, placeholder: placeholder(field), autocomplete: "off", spellcheck: false });
+    ? html(
+        "select",
+        common,
+        new Option("Any", ""),
+        field.choices.map((name) => new Option(name, name)),
+      )
+    : html("input", {
+        ...common,
+        placeholder: placeholder(field),
+        autocomplete: "off",
+        spellcheck: false,
+      });
   // A phone's number pad has no colon.
   if (isNumeric(field) && !isClock(field)) input.inputMode = "decimal";
   const labelled = html(
     "div",
-    { class: isNumeric(field) ? "field short" : "field", "data-learned": field.learned },
+    { class: isNumeric(field) ? "field short" : "field" },
     html("label", { for: id }, titleOf(field)),
     input,
     ["player", "versus"].includes(field.name) && suggestPlayers(input, players),
@@ -62,13 +74,18 @@ function control(field, players) {
 /** The form outlives a change of model with the same fields, so that typing is not cut short. */
 export function drawForm(fields, players, error) {
   if (fields) {
-    const all = optional(fields).flatMap((field) => (field.name === "player" ? [field, { ...field, ...VERSUS }] : field));
-    show(form, [JSON.stringify(all)], () => all.map((field) => control(field, players)));
+    const all = optional(fields).flatMap((field) =>
+      field.name === "player" ? [field, { ...field, ...VERSUS }] : field,
+    );
+    const layout = JSON.stringify(all.map(({ name, choices }) => [name, choices]));
+    show(form, [layout], () => all.map((field) => control(field, players)));
+    for (const { name, learned } of all) byId(`field-${name}`).parentNode.dataset.learned = learned;
   }
   for (const input of form.querySelectorAll("[name]")) {
     const value = address.values[input.name] ?? "";
     // A link may name a shot type, such as Driving Layup Shot, that the menu lacks.
-    const isUnlisted = input.options && ![...input.options].some((option) => option.value === value);
+    const isUnlisted =
+      input.options && ![...input.options].some((option) => option.value === value);
     if (isUnlisted) input.add(new Option(value, value));
     if (input.value.trim() !== value && input.ariaExpanded !== "true") input.value = value;
     input.ariaInvalid = error?.field === input.name;

@@ -47,7 +47,9 @@ export function cellsOf(court) {
   for (let row = 0; 1.5 * RADIUS * row < HALF_LENGTH + RADIUS; row++) {
     for (let column = (row % 2) / 2; column <= COLUMNS; column++) {
       const middle = { x: SPACING * column, y: rounded(1.5 * RADIUS * row) };
-      const outline = `M${corners(middle).map(({ x, y }) => `${x} ${y}`).join(" ")}Z`;
+      const outline = `M${corners(middle)
+        .map(({ x, y }) => `${x} ${y}`)
+        .join(" ")}Z`;
       for (const three of [false, true]) {
         const spot = [middle, ...corners(middle)].find((at) => isThree(at, court) === three);
         if (spot) cells.push({ spot, outline, three });

@@ -8,15 +8,18 @@ import { courtLines } from "./court.js";
 import { cellsOf, heatLayers, heats, MEASURES, ticks } from "./heat.js";
 
 const maps = [new Query(), new Query()];
-let wanted = {}; // {inputs, cells, requests}: building some 2,000 shots at every draw would be slow.
+// {inputs, cells, requests}, kept because building 1,900 shots at every draw would be slow.
+let wanted = {};
 
 byId("measure").onchange = ({ target }) => change({ measure: target.value });
 
 /** How far from the hoop the model still uses the given fields, and words that say so. */
 function reachOf(given, { reach, heave_distance: heave }) {
   const feet = reach?.[given.shot_type];
-  if (feet < (heave ?? Infinity)) return [feet, `Grey: no ${given.shot_type} comes from beyond ${feet} feet.`];
-  if (heave && Object.keys(given).length) return [heave, `Grey: beyond ${heave} feet, only the spot counts.`];
+  if (feet < (heave ?? Infinity))
+    return [feet, `Grey: no ${given.shot_type} comes from beyond ${feet} feet.`];
+  if (heave && Object.keys(given).length)
+    return [heave, `Grey: beyond ${heave} feet, only the spot counts.`];
   return [Infinity, ""];
 }
 
@@ -45,11 +48,15 @@ export function drawMap(model, description, shooters) {
   if (!isPair || !first.reply || !second.reply || maps.every((map) => map.state === "current")) {
     const sources = [MEASURES[name], first.reply, isPair && second.reply, description?.court];
     show(byId("heat"), sources, (measure, reply, other, court) => {
-      const heat = heats(measure, reply, other).map((value, cell) => (reply.distance[cell] > feet ? null : value));
+      const heat = heats(measure, reply, other).map((value, cell) =>
+        reply.distance[cell] > feet ? null : value,
+      );
       return heatLayers(wanted.cells, heat, court);
     });
   }
   const names = isPair && shooters.map(({ player }) => player ?? "Anyone");
   show(byId("legend-ticks"), [name, String(names)], () => ticks(MEASURES[name], names));
-  show(byId("map-note"), [error ? `The map is out of date. ${error.field in shooters[0] ? "" : error.message}` : grey]);
+  show(byId("map-note"), [
+    error ? `The map is out of date. ${error.field in shooters[0] ? "" : error.message}` : grey,
+  ]);
 }

@@ -20,7 +20,10 @@ let turn = 0; // The defender's angle off the line to the hoop. No model uses it
 
 const tenths = (feet) => Math.round(10 * feet) / 10;
 const bearing = (from, to) => Math.atan2(to.y - from.y, to.x - from.x);
-const away = ({ x, y }, angle, feet) => ({ x: x + feet * Math.cos(angle), y: y + feet * Math.sin(angle) });
+const away = ({ x, y }, angle, feet) => ({
+  x: x + feet * Math.cos(angle),
+  y: y + feet * Math.sin(angle),
+});
 
 export function onCourt({ x, y }, across = 0, along = across) {
   return { x: clamp(x, across, WIDTH - across), y: clamp(y, along, HALF_LENGTH - along) };
@@ -43,7 +46,7 @@ function pointed({ clientX, clientY }) {
 }
 
 court.addEventListener("pointerdown", (event) => {
-  if (event.button !== 0) return;
+  if (event.button !== 0 || !event.isPrimary) return;
   const at = pointed(event);
   const { spot, guard } = drawn;
   const isDefender = guard && distance(at, guard) <= distance(at, spot);
@@ -63,7 +66,7 @@ court.addEventListener("pointerdown", (event) => {
 });
 court.addEventListener("pointermove", (event) => {
   const { x, y } = pointed(event);
-  drag?.move({ x: x + drag.offset.x, y: y + drag.offset.y });
+  if (event.isPrimary) drag?.move({ x: x + drag.offset.x, y: y + drag.offset.y });
 });
 court.addEventListener("lostpointercapture", () => (drag = undefined));
 // A finger that holds a marker must neither scroll nor click. Any other tap places the shot.

@@ -6,7 +6,10 @@ import { html, set } from "../dom.js";
 const MOST_SUGGESTIONS = 6;
 
 function words(name) {
-  const plain = name.normalize("NFD").replace(/[\p{M}'’.]/gu, "").toLowerCase();
+  const plain = name
+    .normalize("NFD")
+    .replace(/[\p{M}'’.]/gu, "")
+    .toLowerCase();
   return plain.split(/[\s,-]+/).filter(Boolean);
 }
 
@@ -15,7 +18,8 @@ function suggest(text, players) {
   const typed = words(text);
   const matches = players.flatMap((name) => {
     const own = words(name);
-    if (!typed.length || !typed.every((part) => own.some((word) => word.startsWith(part)))) return [];
+    if (!typed.length || !typed.every((part) => own.some((word) => word.startsWith(part))))
+      return [];
     const isExact = own.join() === typed.join();
     return { name, rank: isExact ? Infinity : typed.filter((part) => own.includes(part)).length };
   });
@@ -33,7 +37,11 @@ export function suggestPlayers(input, players) {
     [names, active] = [offered, index];
     const option = (name, row) => {
       const onclick = () => choose(name);
-      const attributes = { id: `${list.id}-${row}`, role: "option", "aria-selected": row === active };
+      const attributes = {
+        id: `${list.id}-${row}`,
+        role: "option",
+        "aria-selected": row === active,
+      };
       return html("li", { ...attributes, onclick }, name);
     };
     list.replaceChildren(...names.map(option));

@@ -27,7 +27,8 @@ const shotOf = (query) => JSON.parse(query.answered.body);
 const make = ({ reply }) => reply.probabilities.make;
 
 function spot() {
-  const feet = (axis) => (Number.isFinite(+address.values[axis]) ? +address.values[axis] : START[axis]);
+  const feet = (axis) =>
+    Number.isFinite(+address.values[axis]) ? +address.values[axis] : START[axis];
   return onCourt({ x: feet("x"), y: feet("y") });
 }
 
@@ -39,14 +40,21 @@ function answer(reply, other) {
     "Expected points": other ? points.join(" · ") : `${points} of ${reply.points}`,
   });
   const { player } = shotOf(explanation);
-  if (!other) return [verdict(reply, ["make", "miss"], player ? `for ${player}` : undefined), place];
+  if (!other)
+    return [verdict(reply, ["make", "miss"], player ? `for ${player}` : undefined), place];
   const column = (query) =>
-    html("div", {}, headline(chance(make(query)), shotOf(query).player ?? "Anyone"), meter(make(query)));
+    html(
+      "div",
+      {},
+      headline(chance(make(query)), shotOf(query).player ?? "Anyone"),
+      meter(make(query)),
+    );
   return [html("div", { class: "duel" }, column(explanation), column(rival)), place];
 }
 
 function notes(reply, other) {
-  const items = (texts, field) => texts.map((text) => html("p", {}, withPlayerButtons(text, field, players())));
+  const items = (texts, field) =>
+    texts.map((text) => html("p", {}, withPlayerButtons(text, field, players())));
   const more = other ? other.notes.filter((note) => !reply.notes.includes(note)) : [];
   if (reply.notes.length + more.length === 0) return NO_NOTES;
   return [items(reply.notes, "player"), items(more, "versus")];
@@ -57,7 +65,9 @@ export function drawShots() {
   description.want(aboutModel(model, "/fields"));
   roster.want(aboutModel(model, "/roster"));
 
-  const fields = description.reply?.fields;
+  // The address may name a model of another task. The roster's refusal then says so.
+  const described = description.reply?.court && description.reply;
+  const fields = described?.fields;
   const { versus } = address.values;
   const given = fields && givenFields(fields);
   const shooters = !fields ? [] : versus ? [given, { ...given, player: versus }] : [given];
@@ -67,18 +77,22 @@ export function drawShots() {
 
   const { reply } = explanation;
   const other = rival.reply ?? null;
-  const error = mark(byId("shot-answer"), description, explanation, rival);
+  const error = mark(byId("shot-answer"), description, roster, explanation, rival);
   show(byId("shot-verdict"), [reply, other], answer);
   const byField = error?.field in (given ?? {}) && { message: "Mend the marked field." };
   showNote(byId("shot-note"), byField || error, [reply, other, roster.reply ?? null], notes);
   drawForm(fields, players, explanation.error);
   mark(byId("contributions"), explanation);
-  show(byId("contributions"), [reply, fields], () => contributionRows(reply, shotOf(explanation), fields));
+  show(byId("contributions"), [reply, fields], () =>
+    contributionRows(reply, shotOf(explanation), fields),
+  );
   showCurl(byId("shot-curl"), requests[0]);
 
-  drawMap(model, description.reply, shooters);
+  drawMap(model, described, shooters);
   mark(byId("shooter-label"), explanation, rival);
-  const caption = [explanation, rival].filter((query) => query.reply).map((query) => chance(make(query)));
+  const caption = [explanation, rival]
+    .filter((query) => query.reply)
+    .map((query) => chance(make(query)));
   const defender = fields?.find(({ name, learned }) => name === "defender_distance" && learned);
   byId("defender-hint").hidden = !defender;
   drawMarkers({ ...spot(), ...given }, defender, caption.join(" · "));
