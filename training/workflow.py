@@ -14,6 +14,7 @@ from hitormiss.models.fields import Columns
 from hitormiss.models.predictor import Predictor
 from hitormiss.training.progress import Say
 from hitormiss.training.reading.options import ReadOptions
+from hitormiss.training.reading.reader import Reader
 
 if TYPE_CHECKING:
     from hitormiss.training.alternatives import Contest
@@ -26,7 +27,7 @@ class Workflow(ABC):
     """Methods import fitting and plotting code when called, so that scoring starts without it."""
 
     task: ClassVar[str]
-    reader: ClassVar[Any]
+    reader: ClassVar[type[Reader]] = Reader
     group: ClassVar[str | None] = None  # The tidy column whose rows are alike, such as the game.
     group_fields: ClassVar[Sequence[str]] = ()  # The keys that `group_table` works out itself.
     train_options: ClassVar[Collection[str]] = ()
@@ -41,6 +42,10 @@ class Workflow(ABC):
             )
             for field in given
         }
+
+    def joined(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """The tidy rows of all files, with any rows that describe the same thing made one."""
+        return rows
 
     def row_key(self) -> pl.Expr:
         """Text that tells a row from others in any file, or null where it cannot be told."""

@@ -1,12 +1,25 @@
 import sys
-from importlib.metadata import version
-from typing import Annotated
+from collections import Counter
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from hitormiss.cli import evaluate, explore, index, score, serve, train
 from hitormiss.cli.printing import say
 from hitormiss.models.errors import UserError
+
+
+class _Command(TyperCommand):
+    """Refuses an option that is given twice. Typer would silently take the last."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _, _, given = self.make_parser(ctx).parse_args(args.copy())
+        for option, times in Counter(given).items():
+            if times > 1 and not option.multiple:
+                ctx.fail(f"{option.opts[0]} is given {times} times. Give it once.")
+        return super().parse_args(ctx, args)
+
 
 app = typer.Typer(
     help="Will this NBA shot go in? Is this film review fresh?",
@@ -23,11 +36,13 @@ for command in (
     explore.explore,
     index.index,
 ):
-    app.command()(command)
+    app.command(cls=_Command)(command)
 
 
 def _show_version(wanted: bool) -> None:
     if wanted:
+        from importlib.metadata import version  # Slow to load.
+
         typer.echo(f"hitormiss {version('hitormiss')}")
         raise typer.Exit
 

@@ -18,7 +18,11 @@ def score(
     out: Annotated[Path, typer.Option(metavar="FILE", help="A .csv, .parquet or .jsonl file.")],
     model: ModelChoice = None,
     group_by: Annotated[
-        str | None, typer.Option(metavar="COLUMN", help="Write one row for each group instead.")
+        list[str] | None,
+        typer.Option(metavar="COLUMN", help="Write one row for each group. It may be repeated."),
+    ] = None,
+    min_count: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help="Leave out groups of fewer rows.")
     ] = None,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Score on this Dask cluster.")
@@ -27,17 +31,30 @@ def score(
     """Add predictions to every row of the files."""
     from hitormiss.training.scoring import score as scoring
 
-    model_id, tally, groups = scoring.score(
-        task, files, out, options, say, model=model, group_by=group_by, scheduler=scheduler
+    scored = scoring.score(
+        task,
+        files,
+        options,
+        say,
+        out=out,
+        model=model,
+        group_by=group_by,
+        min_count=min_count,
+        scheduler=scheduler,
     )
-    scored = tally.rows - tally.errors.total()
-    show(f"Scored {scored:,} of {tally.rows:,} rows with {model_id}.")
+    tally = scored.tally
+    for name, count in tally.models.items():
+        show(f"Scored {count:,} of {tally.rows:,} rows with {scored.models[name].id}.")
     for reason, count in tally.errors.most_common():
         show(f"  {count:,} not scored: {reason}")
     for remark, count in tally.remarks.most_common():
         show(f"  {count:,} scored, but: {remark}")
-    if groups is None:
-        show(f"Wrote {out}, adding {', '.join(tally.added_columns)}.")
-    else:
-        show_table([groups.columns, *groups.head(_GROUPS_SHOWN).rows()])
-        show(f"Wrote {len(groups):,} groups to {out}.")
+    for warning in scored.warnings:
+        show(warning)
+    if not group_by:
+        show(f"Wrote {out}, adding {', '.join(scored.added_columns)}.")
+        return
+    show_table([scored.table.columns, *scored.table.head(_GROUPS_SHOWN).rows()])
+    if scored.small_groups:
+        show(f"Left out {scored.small_groups:,} groups of fewer than {min_count:,} rows.")
+    show(f"Wrote {len(scored.table):,} groups to {out}.")

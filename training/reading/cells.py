@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Sequence
+from types import NoneType
+from typing import Any
 
 import polars as pl
 
@@ -11,19 +12,40 @@ from hitormiss.models.folding import fold
 
 NO_VALUE = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?")
 NO_TEXT = pl.lit(None, pl.String)
+LARGEST_EXACT_FLOAT = 2**53  # A float holds every whole number up to this one.
+_LARGEST_INT = 2**63 - 1
+
+
+def column_of(name: str, values: Sequence[Any]) -> pl.Series:
+    """Python values as a column. Where no one type holds them all unchanged, they become text."""
+    kinds = set(map(type, values)) - {NoneType}
+    if not kinds or kinds in ({bool}, {float}):
+        return pl.Series(name, values)
+    if kinds <= {int, float}:
+        largest = max(abs(value) for value in values if type(value) is int)
+        if largest <= (LARGEST_EXACT_FLOAT if float in kinds else _LARGEST_INT):
+            return pl.Series(name, values, pl.Float64 if float in kinds else pl.Int64)
+    texts = values if kinds == {str} else [_as_text(value) for value in values]
+    try:
+        return pl.Series(name, texts, pl.String)
+    except UnicodeEncodeError:  # Half of a surrogate pair, as in a text cut inside an emoji.
+        escaped = [text and text.encode(errors="backslashreplace").decode() for text in texts]
+        return pl.Series(name, escaped, pl.String)
+
+
+def _as_text(value: Any) -> str | None:
+    if isinstance(value, bool | list | dict):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace")
+    return None if value is None else str(value)
 
 
 def text(column: pl.Series) -> pl.Series:
     if column.dtype == pl.String:
         return column
-    if column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Duration):
-        write = (
-            partial(json.dumps, ensure_ascii=False, default=str)
-            if column.dtype.is_nested()
-            else str
-        )
-        values = [None if value is None else write(value) for value in column.to_list()]
-        return pl.Series(column.name, values, pl.String)
+    if column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Duration, pl.Object):
+        return pl.Series(column.name, list(map(_as_text, column.to_list())), pl.String)
     return column.cast(pl.String)
 
 
@@ -43,13 +65,13 @@ def by_spelling(column: pl.Series, read: Callable[[str], str | None] | None = No
     return column.replace_strict(spellings, values, default=None, return_dtype=pl.String)
 
 
-def _plain_number(spelling: str) -> str:
+def plain_number(spelling: str) -> str:
     # No number that we read reaches 1,000, so a comma is a decimal comma.
     number = fold(spelling.replace("\u2212", "-")).replace(",", ".").removeprefix("'")
     return re.sub(r"^\(([\d.]+)\)$|^([\d.]+)-$", r"-\1\2", number)  # Accountants' negatives.
 
 
-def numbers(column: pl.Series, tidy: Callable[[str], str] = _plain_number) -> pl.Series:
+def numbers(column: pl.Series, tidy: Callable[[str], str] = plain_number) -> pl.Series:
     """Floats, with null for an empty cell and NaN for one that is not a number."""
     if column.dtype.is_numeric():
         return column.cast(pl.Float64).fill_nan(None)

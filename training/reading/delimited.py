@@ -1,132 +1,145 @@
-"""CSV and its relatives, read as text so that every value comes back unchanged."""
+"""CSV and its relatives in UTF-8, read as text so that every value comes back unchanged.
+
+Polars reads a block of lines at a time. A block that it would refuse or misread is read again,
+record by record, with `records`.
+"""
 
 import csv
 import io
-from collections import deque
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
-from typing import NamedTuple, TextIO
+from collections.abc import Iterator
+from itertools import islice
+from typing import BinaryIO, NamedTuple
 
 import polars as pl
 
-from hitormiss.training.reading.header import HEAD_ROWS, Fields
+from hitormiss.training.reading.header import HEAD_ROWS, PROBLEM, Fields, Header, find_header
+from hitormiss.training.reading.options import ReadOptions
+from hitormiss.training.reading.records import Dialect, Record, records, swallows_rows
 
 SEPARATORS = ",\t;|"
-BLOCK_CHARACTERS = 2**23
+BLOCK_BYTES = 2**23
 BATCH_ROWS = 50_000
-# The column in which a reader says what is wrong with a row. No real header holds a NUL.
-PROBLEM = "\0problem"
-_HEAD_CHARACTERS = 2**18
+_HEAD_BYTES = 2**18
+_REGULAR_SHARE = 0.9
 
-csv.field_size_limit(BLOCK_CHARACTERS)
+csv.field_size_limit(BLOCK_BYTES)
 
 
-class Layout(NamedTuple):
+class Shape(NamedTuple):
     separator: str
-    rows_above: int
-    header: list[str]
-    matches: int
-    is_regular: bool  # Whether the rows below are mostly as wide as the header.
+    head: list[Record]
+    header: Header
+    is_regular: bool  # Whether the rows are mostly as wide as the first.
+
+    @property
+    def first_row(self) -> list[str]:
+        return self.head[self.header.row].cells if self.head else []
 
 
-def find_layout(stream: TextIO, fields: Fields) -> Layout:
-    """The separator and header row that name the most known columns, or else the most columns."""
-    head = stream.read(_HEAD_CHARACTERS)
-    stream.seek(0)
-    layouts = []
+def find_shape(stream: BinaryIO, fields: Fields, options: ReadOptions) -> Shape:
+    """The separator whose header names the most fields, or else that gives the most columns."""
+    start = stream.tell()
+    text = (stream.read(_HEAD_BYTES) + stream.readline(BLOCK_BYTES)).decode(errors="ignore")
+    stream.seek(start)
+    shapes = []
     for separator in SEPARATORS:
-        records = _records(io.StringIO(head, newline=""), separator)
-        rows = [row for row, _ in islice(records, HEAD_ROWS)] or [[]]
-        at = fields.header_row(rows)
-        widths = [len(row) == len(rows[at]) for row in rows[at + 1 :] if row]
-        is_regular = sum(widths) >= 0.9 * len(widths)
-        layouts.append(Layout(separator, at, rows[at], fields.matches(rows[at]), is_regular))
-    return max(layouts, key=lambda layout: (layout.matches, layout.is_regular, len(layout.header)))
+        dialect = Dialect(separator, options.quotes)
+        head = list(islice(records(io.StringIO(text, newline=""), dialect), HEAD_ROWS))
+        rows = [record.cells for record in head]
+        header = find_header(rows, fields, options.layout)
+        fits = [len(row) == len(rows[header.row]) for row in rows[header.row + 1 :] if row]
+        shapes.append(Shape(separator, head, header, sum(fits) >= _REGULAR_SHARE * len(fits)))
+
+    def merit(shape: Shape) -> tuple[int, bool, bool, int]:
+        width = len(shape.first_row)
+        has_tabs = shape.separator == "\t" and width > 1  # Prose has commas, but seldom a tab.
+        return shape.header.matches, shape.is_regular, has_tabs, width
+
+    return max(shapes, key=merit)
 
 
-def read(stream: TextIO, layout: Layout, columns: list[str]) -> Iterator[pl.DataFrame]:
-    lines = iter(stream.readline, "")
-    deque(islice(_records(lines, layout.separator), layout.rows_above + 1), maxlen=0)
-    schema = dict.fromkeys(columns, pl.String)
-    while block := _whole_records(stream):
-        try:
-            batch = _read_regular(block, layout.separator, schema)
-        except pl.exceptions.PolarsError:
-            rest = chain(io.StringIO(block, newline=""), lines)
-            yield from _read_irregular(rest, layout.separator, columns)
+def read(
+    stream: BinaryIO, dialect: Dialect, columns: list[str], line: int
+) -> Iterator[pl.DataFrame]:
+    """The rows from the stream's position on, which is the start of line number `line`."""
+    while True:
+        start = stream.tell()
+        if not (block := _whole_records(stream)):
             return
-        yield batch
+        lines = block.count(b"\n") + (not block.endswith(b"\n"))
+        rows = _read_regular(block, lines, dialect, columns)
+        if rows is None:
+            stream.seek(start)
+            rows, lines = _read_irregular(stream, len(block), dialect, columns, line)
+        line += lines
+        yield rows
 
 
-def _whole_records(stream: TextIO) -> str:
+def _whole_records(stream: BinaryIO) -> bytes:
     """The next block of lines, which ends outside quotes unless the quotes do not pair up."""
-    parts = [stream.read(BLOCK_CHARACTERS), stream.readline()]
-    quotes = sum(
-        part.count('"') for part in parts if '"' in part
-    )  # Finding is faster than counting.
-    while quotes % 2 and len(parts) < BATCH_ROWS and (line := stream.readline()):
+    parts = [stream.read(BLOCK_BYTES), stream.readline(BLOCK_BYTES)]
+    quotes = sum(part.count(b'"') for part in parts if b'"' in part)  # `in` is far quicker.
+    while quotes % 2 and len(parts) < HEAD_ROWS**2 and (line := stream.readline(BLOCK_BYTES)):
         parts.append(line)
-        quotes += line.count('"')
-    return "".join(parts)
+        quotes += line.count(b'"')
+    return b"".join(parts)
 
 
-def _read_regular(block: str, separator: str, schema: dict[str, type[pl.String]]) -> pl.DataFrame:
-    if "\n" not in block and "\r" in block:
-        raise pl.exceptions.ComputeError("lines end in a bare carriage return")
-    # Polars would drop the inner quotes of: "Jaws" is "good"
-    ordinary = f'[^"\\r\\n{separator}]'
-    if '"' in block and pl.Series([block]).str.contains(f'{ordinary}"{ordinary}').item():
-        raise pl.exceptions.ComputeError("a quote stands in the middle of a value")
+def _read_regular(
+    block: bytes, lines: int, dialect: Dialect, columns: list[str]
+) -> pl.DataFrame | None:
+    """The block's rows, or None unless Polars is sure to have read each of its lines right."""
+    has_quotes = dialect.quotes != "text" and b'"' in block
+    if b"\n" not in block or (has_quotes and _has_inner_quote(block, dialect.separator)):
+        return None
     # A first row of the right width keeps Polars from judging the width by the block's own.
-    header = separator.join("_" * len(schema)) + "\n"
-    rows = pl.read_csv(
-        (header + block).encode(), has_header=False, separator=separator, schema=schema
-    )
-    return rows[1:]
+    first_row = dialect.separator.join("_" * len(columns)) + "\n"
+    try:
+        rows = pl.read_csv(
+            first_row.encode() + block,
+            has_header=False,
+            separator=dialect.separator,
+            quote_char='"' if has_quotes else None,
+            schema=dict.fromkeys(columns, pl.String),
+        )[1:]
+    except pl.exceptions.PolarsError:
+        return None
+    if len(rows) == lines:
+        return rows
+    # Every line that did not start a row must be part of a cell that is rightly quoted.
+    breaks = rows.select(pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True)))
+    if len(rows) + breaks.to_series().sum() != lines:
+        return None
+    spanning = rows.filter(breaks.to_series() > 0).fill_null("")
+    is_suspect = any(swallows_rows(cells, dialect) for cells in spanning.iter_rows())
+    return None if is_suspect else rows
+
+
+def _has_inner_quote(block: bytes, separator: str) -> bool:
+    """Polars would drop the inner quotes of: "Jaws" is "good"."""
+    ordinary = f'[^"\\r\\n{separator}]'
+    text = pl.Series([block.decode()])
+    return bool(text.str.contains(f'{ordinary}"{ordinary}').item())
 
 
 def _read_irregular(
-    lines: Iterable[str], separator: str, columns: list[str]
-) -> Iterator[pl.DataFrame]:
-    """The slower way, for what Polars refuses: stray quotes, extra values, a cut-off end."""
-    width = len(columns)
+    stream: BinaryIO, size: int, dialect: Dialect, columns: list[str], line: int
+) -> tuple[pl.DataFrame, int]:
+    """The records that start in the next `size` bytes, and how many lines they take."""
+    start, width = stream.tell(), len(columns)
+    text = io.TextIOWrapper(stream, "utf-8", newline="")
+    rows, taken, lines = [], 0, 0
+    for record in records(text, dialect, width, line):
+        cells, problem = record.cells, record.problem
+        if any(cells[width:]):
+            if width > 1 and not problem:
+                problem = f"the row has {len(cells)} values for {width} columns; quote its text"
+            cells[width - 1] = dialect.separator.join(cells[width - 1 :])
+        values = [cell or None for cell in cells[:width]]
+        rows.append([*values, *[None] * (width - len(values)), problem])
+        taken, lines = taken + record.size, lines + len(record.lines)
+        if taken >= size:
+            break
+    text.detach().seek(start + taken)
     schema = dict.fromkeys([*columns, PROBLEM], pl.String)
-    records = _records(lines, separator)
-    while batch := list(islice(records, BATCH_ROWS)):
-        rows = []
-        for cells, problem in batch:
-            if any(cells[width:]):
-                extra = f"the row has {len(cells)} values for {width} columns; quote its text"
-                problem = problem or (extra if width > 1 else None)
-                cells[width - 1] = separator.join(cells[width - 1 :])
-            values = [cell or None for cell in cells[:width]]
-            rows.append([*values, *[None] * (width - len(values)), problem])
-        yield pl.DataFrame(rows, schema=schema, orient="row")
-
-
-def _records(lines: Iterable[str], separator: str) -> Iterator[tuple[list[str], str | None]]:
-    """Each record's values, and what is wrong with it. One bad quote costs no other row."""
-    source = iter(lines)
-    waiting: deque[str] = deque()
-    used: list[str] = []
-
-    def feed() -> Iterator[str]:
-        while line := waiting.popleft() if waiting else next(source, ""):
-            used.append(line)
-            yield line
-
-    while True:
-        try:
-            for cells in csv.reader(feed(), delimiter=separator, strict=True):
-                yield cells, None
-                used.clear()
-            return
-        except csv.Error:
-            line = used[0].rstrip("\r\n")
-            waiting.extendleft(reversed(used[1:]))
-            is_cut_off = line == used[0] and line.count('"') % 2 and len(line) < BLOCK_CHARACTERS
-            used.clear()
-        if is_cut_off:
-            yield next(csv.reader([line], delimiter=separator)), "the file is cut off in this row"
-        else:  # The quotes are part of the text, as in: "Jaws" is a classic
-            yield line.split(separator), None
+    return pl.DataFrame(rows, schema=schema, orient="row"), lines

@@ -1,33 +1,41 @@
-"""From the paths that a user names to plain local files: folders, archives and standard input."""
+"""From the data that a user names to plain local files: folders, archives and standard input."""
 
 import gzip
 import hashlib
-import io
-import shutil
+import os
 import sys
-import zipfile
-import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from pathlib import Path, PurePath
-from tempfile import TemporaryDirectory
-from typing import IO, NamedTuple
+from dataclasses import dataclass
+from functools import partial
+from os import PathLike
+from pathlib import Path, PurePath, PurePosixPath
+from typing import Any, NamedTuple, TypeAlias
+
+import polars as pl
 
 from hitormiss.models.errors import UserError
+from hitormiss.training.progress import Say
+from hitormiss.training.reading import archives, dataframes, documents
+from hitormiss.training.reading.archives import Allowance, Member
+from hitormiss.training.reading.dataframes import PandasFrame
+from hitormiss.training.reading.documents import Documents
+from hitormiss.training.reading.header import Fields, counted, listing
 from hitormiss.training.reading.options import ReadOptions
+
+Data: TypeAlias = str | PathLike[str] | Sequence[str | PathLike[str]] | pl.DataFrame | PandasFrame
 
 STDIN = Path("-")
 _DATA_SUFFIXES = {
     *(".csv", ".tsv", ".tab", ".txt", ".pos", ".neg", ".parquet", ".json", ".jsonl", ".ndjson"),
-    *(".xlsx", ".gz", ".zip"),
+    *(".xlsx", ".xls", ".gz", ".zip", ".tar", ".tgz"),
 }
 _DEEPEST_NESTING = 3
 
 
 class Source(NamedTuple):
-    """A file as the user named it, with the label that all its rows share, if any."""
+    """One piece of the user's data, with the label that all its rows share, if any."""
 
-    path: Path
+    content: Path | Documents | pl.DataFrame | PandasFrame
     label: str | None = None
 
 
@@ -35,92 +43,143 @@ class PlainFile(NamedTuple):
     name: str  # For messages.
     suffix: str
     path: Path
+    published: Path  # The file whose checksum stands for this one: itself, or its archive.
+
+    def checksum(self) -> str:
+        with self.published.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _holds_data(path: PurePath) -> bool:
-    is_hidden = any(part.startswith((".", "~$", "__MACOSX")) for part in path.parts)
-    is_about = path.stem.lower() in ("readme", "license", "licence")
-    return path.suffix.lower() in _DATA_SUFFIXES and not is_hidden and not is_about
+def paths_in(data: Data) -> list[Path]:
+    """The paths that `data` names. A DataFrame names none."""
+    if dataframes.is_frame(data):
+        return []
+    given: list[Any] = list(data) if isinstance(data, Sequence | Iterator) else [data]
+    given = [data] if isinstance(data, str) else given
+    if not given or not all(isinstance(path, str | PathLike) for path in given):
+        raise UserError(
+            "Give the data as a path, a list of paths, or a pandas or Polars DataFrame."
+        )
+    return [Path(os.path.expanduser(path)) for path in given]  # noqa: PTH111
 
 
-def expand(paths: Sequence[Path], options: ReadOptions) -> list[Source]:
-    """The files among `paths`, and the data files anywhere inside the folders."""
-    labels: Sequence[str | None] = options.file_labels or [None]
-    if len(labels) == 1:
-        labels = [*labels] * len(paths)
-    if len(labels) != len(paths):
-        raise UserError(f"Give --label once, or once for each of the {len(paths)} files.")
-    sources = []
-    for path, label in zip(paths, labels, strict=True):
-        if path != STDIN and not path.exists():
-            raise UserError(f"{path} does not exist. Check the path.")
-        files = [path]
-        if path != STDIN and path.is_dir():
-            inside = (file for file in path.rglob("*") if _holds_data(file.relative_to(path)))
-            files = sorted(file for file in inside if file.is_file())
-        if not files:
-            raise UserError(f"{path} holds no data files ({', '.join(sorted(_DATA_SUFFIXES))}).")
-        sources += [Source(file, label) for file in files]
-    return sources
+@dataclass(frozen=True)
+class Finder:
+    """Finds what there is to read, and says what it passes over."""
 
+    fields: Fields
+    options: ReadOptions
+    say: Say
 
-def checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    def sources(self, data: Data) -> list[Source]:
+        paths = paths_in(data)
+        labels: Sequence[str | None] = self.options.file_labels or [None]
+        if len(labels) not in (1, len(paths)):
+            raise UserError(f"Give --label once, or once for each of the {len(paths)} files.")
+        if dataframes.is_frame(data):
+            return [Source(data, labels[0])]
+        if len(labels) == 1:
+            labels = [*labels] * len(paths)
+        return [
+            Source(content, label)
+            for path, label in zip(paths, labels, strict=True)
+            for content in self._contents(path)
+        ]
 
+    def _contents(self, path: Path) -> list[Path | Documents]:
+        if path != STDIN and not os.path.exists(path):  # noqa: PTH110 (also for too long a name)
+            raise UserError(f"{str(path)[:200]} does not exist. Check the path.")
+        if path == STDIN or not path.is_dir():
+            if self.options.layout != "files" or path.suffix.lower() != ".txt":
+                return [path]
+            file = Member(PurePosixPath(path), path.stat().st_size, partial(path.open, "rb"))
+            return [Documents(path.name, [file], [])]
+        tables, texts = self._sorted_out(str(path), _folder_members(path))
+        inside = [path.joinpath(*table.name.parts[1:]) for table in tables]
+        return [*inside, texts] if texts else [*inside]
 
-def starts_with(path: Path, signature: bytes) -> bool:
-    with path.open("rb") as file:
-        return file.read(len(signature)) == signature
+    def _sorted_out(self, name: str, found: list[Member]) -> tuple[list[Member], Documents | None]:
+        """The files that hold tables or lines, and those that hold one text each."""
+        visible = sorted(filter(_is_visible, found), key=lambda member: member.name.parts)
+        data = list(filter(_holds_data, visible))
+        if not data:
+            raise UserError(f"{name} holds no data files ({', '.join(sorted(_DATA_SUFFIXES))}).")
+        texts = documents.among(name, data, self.fields, self.options)
+        tables = [file for file in data if not texts or file.name.suffix.lower() != ".txt"]
+        used = set(map(id, [*tables, *texts.files, *texts.url_lists] if texts else tables))
+        if skipped := [file.name.name for file in visible if id(file) not in used]:
+            count = counted(len(skipped), "other file")
+            self.say(f"{name}: skipped {count}: {listing(skipped, 5)}")
+        return tables, texts
 
-
-def is_workbook(path: Path) -> bool:
-    if not starts_with(path, b"PK\x03\x04"):
-        return False
-    with zipfile.ZipFile(path) as archive:
-        return "xl/workbook.xml" in archive.namelist()
-
-
-@contextmanager
-def _spooled(stream: IO[bytes] | io.BufferedIOBase) -> Iterator[Path]:
-    with TemporaryDirectory(prefix="hitormiss-") as folder:
-        path = Path(folder) / "data"
-        with path.open("wb") as file:
-            shutil.copyfileobj(stream, file, 2**20)
-        yield path
-
-
-def plain_files(path: Path) -> Iterator[PlainFile]:
-    """The uncompressed contents of `path`. Each file lasts until the next is asked for."""
-    name = "standard input" if path == STDIN else path.name
-    try:
+    def unpacked(self, path: Path) -> Iterator[PlainFile | Documents]:
+        """The uncompressed contents of `path`. Each lasts until the next is asked for."""
+        name = "standard input" if path == STDIN else path.name
         if path != STDIN and path.is_file():
-            yield from _unpacked(PlainFile(name, path.suffix.lower(), path), _DEEPEST_NESTING)
+            yield from self._outermost(PlainFile(name, path.suffix.lower(), path, path))
             return
-        # A pipe can be read only once, and the readers need to look ahead.
-        with sys.stdin.buffer if path == STDIN else path.open("rb") as pipe, _spooled(pipe) as copy:
-            yield from _unpacked(PlainFile(name, "", copy), _DEEPEST_NESTING)
-    except (gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-        raise UserError(f"Cannot unpack {name} ({error}). Get it again, or unpack it.") from error
+        pipe = sys.stdin.buffer if path == STDIN else path.open("rb")
+        with pipe, archives.copied(pipe) as copy:
+            yield from self._outermost(PlainFile(name, "", copy, copy))
+
+    def _outermost(self, file: PlainFile) -> Iterator[PlainFile | Documents]:
+        allowance = Allowance(file.name, file.path.stat().st_size)
+        try:
+            yield from self._unpacked(file, allowance, _DEEPEST_NESTING)
+        except archives.ERRORS as error:
+            raise UserError(
+                f"Cannot unpack {file.name} ({str(error)[:200]}). Get it again, or unpack it."
+            ) from error
+
+    def _unpacked(
+        self, file: PlainFile, allowance: Allowance, depth: int
+    ) -> Iterator[PlainFile | Documents]:
+        is_zip = archives.is_zip(file.path) and not archives.is_workbook(file.path)
+        if depth and archives.is_gzip(file.path):
+            suffix = PurePath(file.name.lower().removesuffix(".gz")).suffix
+            with gzip.open(file.path) as stream, archives.copied(stream, allowance) as path:
+                # An archive is published as it is, while gzip alone is a way to keep a file.
+                published = file.published if archives.is_tar(path) else path
+                inner = PlainFile(file.name, suffix, path, published)
+                yield from self._unpacked(inner, allowance, depth - 1)
+        elif depth and (is_zip or archives.is_tar(file.path)):
+            with archives.members(file.path) as members:
+                allowance.spend(sum(member.size for member in members))
+                tables, texts = self._sorted_out(file.name, members)
+                for table in tables:
+                    name = file.name if len(tables) == 1 else f"{file.name}/{table.name}"
+                    with table.open() as stream, archives.copied(stream) as path:
+                        inner = PlainFile(name, table.name.suffix.lower(), path, file.published)
+                        yield from self._unpacked(inner, allowance, depth - 1)
+                yield from [texts] if texts else []
+        else:
+            yield file
 
 
-def _unpacked(file: PlainFile, depth: int) -> Iterator[PlainFile]:
-    if depth and starts_with(file.path, b"\x1f\x8b"):
-        suffix = PurePath(file.name.lower().removesuffix(".gz")).suffix
-        with gzip.open(file.path) as stream, _spooled(stream) as path:
-            yield from _unpacked(PlainFile(file.name, suffix, path), depth - 1)
-    elif depth and starts_with(file.path, b"PK") and _is_archive(file):
-        with zipfile.ZipFile(file.path) as archive:
-            members = sorted(filter(_holds_data, map(PurePath, archive.namelist())))
-            if not members:
-                raise UserError(f"{file.name} holds no data files.")
-            for member in members:
-                name = file.name if len(members) == 1 else f"{file.name}/{member}"
-                with archive.open(member.as_posix()) as entry, _spooled(entry) as path:
-                    yield from _unpacked(PlainFile(name, member.suffix.lower(), path), depth - 1)
-    else:
-        yield file
+def _folder_members(folder: Path) -> list[Member]:
+    """Named as in an archive of the folder, so that its own name can be a label."""
+    folder = folder.resolve()
+    top = PurePosixPath(folder.name.lstrip(".") or "folder")
+    members = []
+    for parent, _, names in os.walk(folder, onerror=_raise, followlinks=True):
+        inside = top / Path(parent).relative_to(folder).as_posix()
+        for name in names:
+            path = f"{parent}{os.sep}{name}"
+            size = os.stat(path).st_size if not name.startswith(".") else 0  # noqa: PTH116
+            members.append(Member(inside / name, size, partial(open, path, "rb")))
+    return members
 
 
-def _is_archive(file: PlainFile) -> bool:
-    return (file.suffix == ".zip" or zipfile.is_zipfile(file.path)) and not is_workbook(file.path)
+def _raise(error: OSError) -> None:
+    raise error
+
+
+def _is_visible(member: Member) -> bool:
+    """Whether it is the user's file, and not one that a system or an editor left behind."""
+    parts = (part for part in member.name.parts if part != "..")
+    return not any(part.startswith((".", "~$", "__MACOSX")) for part in parts)
+
+
+def _holds_data(member: Member) -> bool:
+    is_about = member.name.stem.lower() in ("readme", "license", "licence")
+    return member.name.suffix.lower() in _DATA_SUFFIXES and not is_about

@@ -1,72 +1,79 @@
-"""JSON Lines, a JSON list of objects, and stats.nba.com's replies."""
+"""JSON Lines, and JSON documents that hold a list of rows."""
 
-import io
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import Any, TextIO
+from typing import Any, BinaryIO
 
 import polars as pl
 
 from hitormiss.models.errors import UserError
-from hitormiss.training.reading.delimited import BATCH_ROWS, BLOCK_CHARACTERS, PROBLEM
-from hitormiss.training.reading.files import PlainFile
+from hitormiss.training.reading import cells
+from hitormiss.training.reading.delimited import BATCH_ROWS, BLOCK_BYTES
+from hitormiss.training.reading.header import JSON_LINE, PROBLEM, Fields, literal
 
-# The column that keeps each line as it was written, since a table gives a field only one type.
-JSON_LINE = "\0line"
 _UNREADABLE = "unreadable_line"
 
+Row = dict[str, Any]
 
-def read(stream: TextIO, file: PlainFile) -> Iterator[pl.DataFrame]:
-    lines = (line for line in stream if line.strip())
-    first_two = list(islice(lines, 2))
-    stream.seek(0)
-    is_lines = len(first_two) == 2 and all(line.lstrip().startswith("{") for line in first_two)
-    if is_lines or file.suffix in (".jsonl", ".ndjson"):
+
+def read(stream: BinaryIO, name: str, suffix: str, fields: Fields) -> Iterator[pl.DataFrame]:
+    start = stream.tell()
+    first_two = list(islice(filter(bytes.strip, stream), 2))
+    stream.seek(start)
+    is_lines = len(first_two) == 2 and all(line.lstrip().startswith(b"{") for line in first_two)
+    if is_lines or suffix in (".jsonl", ".ndjson"):
         yield from _json_lines(stream)
-    else:
-        yield from _json_document(json.load(stream), file).iter_slices(BATCH_ROWS)
+    elif first_two:
+        rows = _rows_in(json.loads(stream.read().decode()), name, fields)
+        for at in range(0, len(rows), BATCH_ROWS):
+            batch = rows[at : at + BATCH_ROWS]
+            yield _table(batch, [json.dumps(row, ensure_ascii=False) for row in batch])
 
 
-def _json_lines(stream: TextIO) -> Iterator[pl.DataFrame]:
-    while block := stream.readlines(BLOCK_CHARACTERS):
-        lines = [line for line in map(str.strip, block) if line]
-        try:
-            rows = pl.read_ndjson(io.BytesIO("\n".join(lines).encode()), infer_schema_length=None)
-        except pl.exceptions.PolarsError:
-            rows = pl.DataFrame()
-        if len(rows) != len(lines):
-            parsed = [_json_row(line) for line in lines]
-            lines = [
-                json.dumps({_UNREADABLE: line}) if PROBLEM in row else line
-                for line, row in zip(lines, parsed, strict=True)
-            ]
-            rows = _table(parsed)
-        yield rows.with_columns(pl.Series(JSON_LINE, lines, pl.String))
+def _json_lines(stream: BinaryIO) -> Iterator[pl.DataFrame]:
+    # Python's objects take several times the room of their text, so the blocks are smaller.
+    while block := stream.readlines(BLOCK_BYTES // 4):
+        lines = [line.decode() for line in map(bytes.strip, block) if line]
+        rows = list(map(_json_row, lines))
+        for at, row in enumerate(rows):
+            if PROBLEM in row:
+                lines[at] = json.dumps({_UNREADABLE: lines[at]})
+        yield _table(rows, lines)
 
 
-def _json_row(line: str) -> dict[str, Any]:
+def _json_row(line: str) -> Row:
     try:
-        row = json.loads(line)
+        if isinstance(row := json.loads(line), dict):
+            return row
     except (ValueError, RecursionError):
-        row = None
-    return (
-        row
-        if isinstance(row, dict)
-        else {_UNREADABLE: line, PROBLEM: "the line is not a JSON object"}
-    )
+        pass
+    return {_UNREADABLE: line, PROBLEM: "the line is not a JSON object"}
 
 
-def _json_document(document: Any, file: PlainFile) -> pl.DataFrame:
+def _rows_in(document: Any, name: str, fields: Fields) -> list[Row]:
     match document:
         case {"resultSets": [{"headers": list(columns), "rowSet": list(rows)}, *_]}:
-            return _table([dict(zip(columns, row, strict=True)) for row in rows])
-        case list() if all(isinstance(row, dict) for row in document):
-            return _table(document)
+            return [dict(zip(columns, row, strict=True)) for row in rows]  # stats.nba.com
+        case {"game": {"actions": list(rows), **game}} if _are_objects(rows):  # Its live feed.
+            return [game | row for row in rows]
+        case list() if _are_objects(document):
+            return document
+        case list() if fields.text_field and all(isinstance(row, str) for row in document):
+            return [{fields.text_field: text} for text in document]
+        case dict() if not fields.matches(list(document)):
+            lists = [value for value in document.values() if value and _are_objects(value)]
+            return lists[0] if len(lists) == 1 else [document]  # As in {"reviews": [...]}.
         case dict():
-            return _table([document])
-    raise UserError(f"{file.name} must hold a list of objects, or a reply from stats.nba.com.")
+            return [document]
+    raise UserError(f"{name} must hold a list of objects, or a reply from the NBA's sites.")
 
 
-def _table(rows: list[dict[str, Any]]) -> pl.DataFrame:
-    return pl.DataFrame(rows, infer_schema_length=None, strict=False)
+def _are_objects(rows: Any) -> bool:
+    return isinstance(rows, list) and all(isinstance(row, dict) for row in rows)
+
+
+def _table(rows: Sequence[Row], lines: Sequence[str]) -> pl.DataFrame:
+    keys = dict.fromkeys(key for row in rows for key in row)
+    columns = [cells.column_of(literal(key), [row.get(key) for row in rows]) for key in keys]
+    return pl.DataFrame([*columns, cells.column_of(JSON_LINE, lines)])

@@ -39,6 +39,15 @@ def label_key(label: str) -> str:
     return re.sub(r"(?<=\d)[.,]0+(e\+?0+)?$", "", " ".join(label.lower().split()))
 
 
+def is_known(label: str) -> bool:
+    """Whether it is one of the usual words for either side."""
+    return label_key(label) in _POLARITY
+
+
+def is_opinion(label: str) -> bool:
+    return label_key(label) in (*_OPINIONS[True], *_OPINIONS[False])
+
+
 def _spellings(labels: pl.Series) -> dict[str, str]:
     """Each distinct label's key and commonest spelling, commonest label first."""
     counts = labels.drop_nulls().rename("label").value_counts()

@@ -1,1 +1,1 @@
-"""Scoring files, on one machine or on a Dask cluster."""
+"""Scoring files and DataFrames, on one machine or on a Dask cluster."""

@@ -1,8 +1,10 @@
 """Scoring many files on an existing Dask cluster, one task a file."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from hitormiss.models.errors import UserError
+from hitormiss.training.reading.documents import Documents
 from hitormiss.training.reading.files import Source
 from hitormiss.training.scoring.job import Job, Tally, score_file
 
@@ -17,9 +19,7 @@ def score_files(address: str, job: Job, sources: Sequence[Source]) -> Iterator[T
         raise UserError(
             "--scheduler needs Dask. Install hitormiss with its `dask` extra."
         ) from error
-    if not all(source.path.is_file() for source in sources):
-        raise UserError("A cluster cannot read standard input. Save it to a file that workers see.")
-    shared = [source._replace(path=source.path.resolve()) for source in sources]
+    shared = [source._replace(content=_for_workers(source)) for source in sources]
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -36,3 +36,11 @@ def score_files(address: str, job: Job, sources: Sequence[Source]) -> Iterator[T
                 f"The cluster failed ({error}). It needs workers that have this version of "
                 "hitormiss, and that see the input files and the output folder at the same paths."
             ) from error
+
+
+def _for_workers(source: Source) -> Path | Documents:
+    if isinstance(source.content, Documents):
+        return source.content
+    if not isinstance(source.content, Path) or not source.content.is_file():
+        raise UserError("A cluster reads only files. Save the data to one that its workers see.")
+    return source.content.resolve()

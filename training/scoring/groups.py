@@ -4,41 +4,39 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from hitormiss.models.errors import UserError
 from hitormiss.models.predictor import Predictor
 from hitormiss.training.reading import cells
-from hitormiss.training.reading.dataset import Batch
-from hitormiss.training.reading.header import column_key, named_column, unused_name
+from hitormiss.training.reading.batches import Batch
+from hitormiss.training.reading.header import column_key, listing, named_column, unused_name
 from hitormiss.training.workflow import workflow_for
 
 _OWN = "column: "  # Keeps a file's own column apart from any field.
+_DECIMALS = 4
 
 
-def resolve(task: str, batch: Batch, names: Sequence[str]) -> list[str]:
+def resolve(task: str, batch: Batch, names: Sequence[str]) -> tuple[str, ...]:
     """For each name, the task's field that it means, or else a stand-in for the file's column."""
     fields = workflow_for(task).group_fields
     meanings = {
         column_key(batch.columns[field]): field for field in fields if field in batch.columns
     }
     meanings |= {column_key(field): field for field in fields}
-    return [meanings.get(column_key(name), _OWN + name) for name in names]
+    keys = tuple(meanings.get(column_key(name), _OWN + name) for name in names)
+    if len(set(map(column_key, keys))) < len(keys):
+        raise UserError(f"--group-by names one column twice, among {listing(names)}.")
+    return keys
 
 
 def kept(
-    model: Predictor, batch: Batch, scored: pl.DataFrame, keys: Sequence[str], positive: str | None
+    model: Predictor, batch: Batch, rows: pl.DataFrame, keys: Sequence[str], positive: str | None
 ) -> pl.DataFrame:
-    rows = batch.tidy.with_columns(*scored)
-    own = [
-        cells.text(
-            batch.original[
-                named_column(key.removeprefix(_OWN), batch.original.columns, batch.file.name)
-            ]
-        )
-        .str.strip_chars()
-        .alias(key)
-        for key in keys
-        if key.startswith(_OWN)
-    ]
-    return workflow_for(model.task).group_rows(model, rows, positive).with_columns(own)
+    def own(key: str) -> pl.Series:
+        name = named_column(key.removeprefix(_OWN), batch.original.columns, batch.file.name)
+        return cells.text(batch.original[name]).str.strip_chars().alias(key)
+
+    needed = workflow_for(model.task).group_rows(model, rows, positive)
+    return needed.with_columns(own(key) for key in keys if key.startswith(_OWN))
 
 
 def table(
@@ -46,8 +44,14 @@ def table(
 ) -> pl.DataFrame:
     """One row a group, largest first."""
     groups = workflow_for(model.task).group_table(model, rows, keys)
+    for key, name in zip(keys, names, strict=True):
+        if groups[key].null_count() == len(groups):
+            raise UserError(
+                f"No row has a value for {name!r}. Give --group-by one of the data's own columns."
+            )
     count = groups.columns[len(keys)]
     groups = groups.sort(count, *keys, descending=[True, *[False] * len(keys)], nulls_last=True)
     figures = groups.columns[len(keys) :]
-    titles = {key: unused_name(name, figures) for key, name in zip(keys, names, strict=True)}
-    return groups.with_columns(pl.col(pl.Float64).fill_nan(None).round(4)).rename(titles)
+    groups = groups.with_columns(pl.col(pl.Float64).fill_nan(None).round(_DECIMALS))
+    groups.columns = [*(unused_name(name, figures) for name in names), *figures]
+    return groups

@@ -1,118 +1,123 @@
-"""Scoring one file. The same function runs here or on a cluster's worker."""
+"""Scoring batches of rows. The same functions run here or on a cluster's worker."""
 
-from collections import Counter
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import lru_cache
-from pathlib import Path
-from tempfile import mkdtemp
 
 import polars as pl
 
 from hitormiss.models import catalog
+from hitormiss.models.catalog import ModelChoice
 from hitormiss.models.predictor import Predictor
 from hitormiss.training import predictions
-from hitormiss.training.reading.dataset import Batch, Reading
+from hitormiss.training.progress import Say
+from hitormiss.training.reading.batches import Batch, Reading
 from hitormiss.training.reading.files import Source
-from hitormiss.training.reading.header import unused_name
 from hitormiss.training.reading.options import ReadOptions
-from hitormiss.training.scoring import groups, output
+from hitormiss.training.scoring import groups
+from hitormiss.training.scoring.output import Part, Store
+from hitormiss.training.workflow import workflow_for
 
-_load_once = lru_cache(maxsize=1)(catalog.load)
+# Python's lock is held for part of each batch, so more threads would add memory but no speed.
+_THREADS = 2
+
+load_once = lru_cache(maxsize=4)(catalog.load)
 
 
 @dataclass(frozen=True)
 class Job:
     task: str
-    model: Path
+    model: ModelChoice | None  # None leaves it to the task, file by file.
     options: ReadOptions
-    scratch: Path
-    file_format: str
-    group_by: str | None
+    store: Store
+    group_by: tuple[str, ...]
 
 
 @dataclass
 class Tally:
-    rows: int = 0
+    """What became of some rows."""
+
+    read: int = 0  # Counted apart from the rest, so that a lost row shows.
+    models: Counter[str] = field(default_factory=Counter)  # Rows scored, by the model's name.
     errors: Counter[str] = field(default_factory=Counter)  # Rows not scored, by reason.
     remarks: Counter[str] = field(default_factory=Counter)  # Rows scored with a caveat.
-    parts: list[Path] = field(default_factory=list)
-    added_columns: list[str] = field(default_factory=list)
-    keys: list[str] = field(default_factory=list)
-    said: list[str] = field(default_factory=list)  # How the file was read.
+    misfit: Counter[tuple[str, str]] = field(default_factory=Counter)  # By model and sum.
+    parts: list[Part] = field(default_factory=list)
+    keys: set[tuple[str, ...]] = field(default_factory=set)  # What --group-by meant.
+    empty_files: list[str] = field(default_factory=list)
+    said: list[str] = field(default_factory=list)  # How a worker read its file.
+
+    @property
+    def rows(self) -> int:
+        return self.models.total() + self.errors.total()
 
     def add(self, other: "Tally") -> None:
-        self.rows += other.rows
-        self.errors += other.errors
-        self.remarks += other.remarks
+        self.read += other.read
+        self.models.update(other.models)
+        self.errors.update(other.errors)
+        self.remarks.update(other.remarks)
+        self.misfit.update(other.misfit)
         self.parts += other.parts
-        self.added_columns = self.added_columns or other.added_columns
-        self.keys = self.keys or other.keys
+        self.keys |= other.keys
+        self.empty_files += other.empty_files
 
 
-def score_batches(job: Job, model: Predictor, batches: Iterator[Batch]) -> Iterator[Tally]:
-    # A folder of its own, since a cluster may run a file twice after losing a worker.
-    folder = Path(mkdtemp(dir=job.scratch))
-    for number, batch in enumerate(_read_ahead(batches)):
-        scored = _scored(model, batch.tidy)
-        tally = Tally(
-            len(scored),
-            Counter(dict(scored["error"].drop_nulls().value_counts().rows())),
-            _remarks(scored),
-        )
-        if job.group_by:
-            tally.parts, tally.keys = (
-                [folder / str(number)],
-                groups.resolve(job.task, batch, [job.group_by]),
-            )
-            kept = groups.kept(model, batch, scored, tally.keys, job.options.positive)
-            kept.write_ipc(tally.parts[0])
-        else:
-            added = _added_columns(model, batch, scored)
-            tally.parts, tally.added_columns = [folder / str(number)], added.columns
-            if job.file_format == "jsonl" and batch.json_lines is not None:
-                output.extend_json_lines(batch.json_lines, added, tally.parts[0])
-            else:
-                output.write_part(batch.original.hstack(added), tally.parts[0], job.file_format)
-        yield tally
+def score_sources(
+    job: Job, reading: Reading, sources: Iterable[Source], say: Say
+) -> Iterator[Tally]:
+    """A tally for each batch, in order, and a last one of what was read.
+
+    This thread reads, so that a signal can stop it at once. Others score and write.
+    """
+    file, pending = None, deque[Future[Tally]]()
+    with ThreadPoolExecutor(_THREADS) as pool:
+        for batch in (batch for source in sources for batch in reading.batches(source)):
+            if batch.file is not file:
+                file, model = batch.file, _model_for(job, batch, say)
+            pending.append(pool.submit(_score_batch, job, model, batch))
+            if len(pending) > _THREADS:
+                yield pending.popleft().result()
+        yield from (tally.result() for tally in pending)
+    yield Tally(read=reading.rows, empty_files=reading.empty_files)
 
 
 def score_file(source: Source, job: Job) -> Tally:
     """A worker's task."""
     total = Tally()
     reading = Reading(job.task, job.options, total.said.append)
-    for tally in score_batches(job, _load_once(job.model, job.task), reading.batches(source)):
+    for tally in score_sources(job, reading, [source], total.said.append):
         total.add(tally)
     return total
 
 
-def _read_ahead(batches: Iterator[Batch]) -> Iterator[Batch]:
-    """Read the next batch on another core while this one is scored and written."""
-    with ThreadPoolExecutor(1) as reader:
-        coming = reader.submit(next, batches, None)
-        while batch := coming.result():
-            coming = reader.submit(next, batches, None)
-            yield batch
+def _model_for(job: Job, first: Batch, say: Say) -> Predictor:
+    if isinstance(job.model, Predictor):
+        return job.model
+    if job.model is not None:
+        return load_once(job.model, job.task)
+    usable = first.tidy.filter(first.tidy["error"].is_null())
+    return load_once(workflow_for(job.task).default_model(usable, say), job.task)
 
 
-def _scored(model: Predictor, rows: pl.DataFrame) -> pl.DataFrame:
-    """A row for each of `rows`: its answers, or nulls beside its `error`."""
-    is_usable = rows["error"].is_null()
-    if is_usable.all():
-        return predictions.predict(model, rows).with_columns(rows["error"])
-    answers = predictions.predict(model, rows.filter(is_usable))
-    places = (is_usable.cum_sum().cast(pl.Int64) - 1).set(~is_usable, None)
-    return answers.select(pl.all().gather(places)).with_columns(rows["error"])
-
-
-def _remarks(scored: pl.DataFrame) -> Counter[str]:
+def _score_batch(job: Job, model: Predictor, batch: Batch) -> Tally:
+    scored = predictions.scored(model, batch.tidy)
     flags = scored.select(pl.selectors.starts_with(predictions.REMARK))
-    return +Counter({rows.name.removeprefix(predictions.REMARK): int(rows.sum()) for rows in flags})
-
-
-def _added_columns(model: Predictor, batch: Batch, scored: pl.DataFrame) -> pl.DataFrame:
-    """Our columns, renamed where the file has one of the same name, whose values must stay."""
-    added = scored.drop(pl.selectors.starts_with(predictions.REMARK))
-    added = added.rename({"probability": f"p_{model.labels[0]}"})
-    return added.rename(lambda name: unused_name(name, batch.original.columns))
+    answers = scored.drop(flags.columns)
+    rows = batch.tidy.with_columns(*answers)
+    sums = workflow_for(job.task).misfit_sums(rows, job.options.positive)
+    tally = Tally(
+        models=Counter({model.name: answers["error"].null_count()}),
+        errors=Counter(dict(answers["error"].drop_nulls().value_counts().rows())),
+        remarks=+Counter({f.name.removeprefix(predictions.REMARK): int(f.sum()) for f in flags}),
+        misfit=Counter({(model.name, name): value for name, value in sums.items()}),
+    )
+    if job.group_by:
+        keys = groups.resolve(job.task, batch, job.group_by)
+        tally.keys = {keys}
+        tally.parts = [job.store.table(groups.kept(model, batch, rows, keys, job.options.positive))]
+    else:
+        answers = answers.rename({"probability": f"p_{model.labels[0]}"})
+        tally.parts = [job.store.rows(batch.original, answers, batch.json_lines)]
+    return tally

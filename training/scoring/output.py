@@ -1,100 +1,198 @@
-"""Writing results a batch at a time, as parts that are then joined in order."""
+"""Results are kept a batch at a time, as parts. Their columns are settled when all are known."""
 
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal, NamedTuple
+from uuid import uuid4
 
 import polars as pl
 
 from hitormiss.models.errors import UserError
 from hitormiss.training.reading import cells
+from hitormiss.training.reading.header import JSON_LINE, RESERVED, as_written, unused_name
+from hitormiss.training.scoring.spreadsheets import without_formulas
 
-FORMATS = {".csv": "csv", ".parquet": "parquet", ".jsonl": "jsonl", ".ndjson": "jsonl"}
-_TEXTUAL = (pl.Categorical, pl.Enum, pl.Binary, pl.Duration)
-_FORMULA_START = r"^[=+\-@\t\r]"
-# A signed number, as any locale writes it, or a sign alone.
-_NOT_A_FORMULA = r"^[+-](?:[$\u20ac\u00a3]?[.,]?\d[\d.,\s]*(?:[eE][+-]?\d+)?%?|(?i:inf))?$"
+Format = Literal["csv", "parquet", "jsonl"]
+FORMATS: dict[str, Format] = {
+    ".csv": "csv",
+    ".parquet": "parquet",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+}
+_OURS = f"{RESERVED}added "  # Marks our columns until the names that are free are known.
+_COPY_BYTES = 2**20
 
 
-def format_of(out: Path) -> str:
+def format_of(out: Path) -> Format:
     if out.suffix.lower() not in FORMATS:
         raise UserError(f"Cannot write {out.name}. End its name in {', '.join(FORMATS)}.")
     return FORMATS[out.suffix.lower()]
 
 
-def write_part(rows: pl.DataFrame, path: Path, file_format: str) -> None:
-    with _explained():
+class Part(NamedTuple):
+    content: Path | pl.DataFrame
+    rows: int
+    own: Sequence[str] = ()  # The input's columns.
+    added: Sequence[str] = ()  # Ours, by the names that they would like.
+
+    def scan(self) -> pl.LazyFrame:
+        if isinstance(self.content, Path):
+            return pl.scan_ipc(self.content, glob=False, hive_partitioning=False)
+        return self.content.lazy()
+
+
+@dataclass(frozen=True)
+class Store:
+    """Where parts wait: in a folder, to become a file of that format; or else in memory."""
+
+    folder: Path | None = None
+    format: Format | None = None
+
+    def rows(self, own: pl.DataFrame, added: pl.DataFrame, json_lines: pl.Series | None) -> Part:
+        names = (own.columns, added.columns)
+        added = added.rename(lambda name: _OURS + name)
+        if self.format == "csv":
+            path = self._new_path()
+            with explained():
+                without_formulas(own.hstack(added)).write_csv(path, include_header=False)
+            return Part(path, len(own), *names)
+        if self.format == "jsonl":
+            own = (_json_lines(own) if json_lines is None else json_lines).to_frame(JSON_LINE)
+        return Part(self.table(own.hstack(added)).content, len(own), *names)
+
+    def table(self, rows: pl.DataFrame) -> Part:
+        if self.folder is None:
+            return Part(rows, len(rows))
+        with explained():
+            rows.write_ipc(path := self._new_path(), compression="lz4")
+        return Part(path, len(rows))
+
+    def _new_path(self) -> Path:
+        # A name of its own, since a cluster may run a file twice after losing a worker.
+        return Path(self.folder or "") / uuid4().hex
+
+
+class Columns(NamedTuple):
+    """The output's columns: every input's in the order met, and then ours."""
+
+    own: list[str]
+    added: dict[str, str]  # Our name for a column -> one that no input uses.
+
+    @property
+    def written(self) -> list[str]:
+        return [*map(as_written, self.own), *self.added.values()]
+
+
+def settle(parts: Sequence[Part], also_taken: Sequence[str] = ()) -> Columns:
+    own = list(dict.fromkeys(name for part in parts for name in part.own))
+    added = {name: unused_name(name, [*own, *also_taken]) for name in parts[0].added}
+    return Columns(own, added)
+
+
+def added_only(parts: Sequence[Part], columns: Columns) -> pl.DataFrame:
+    ours = (pl.col(_OURS + name).alias(free) for name, free in columns.added.items())
+    return pl.concat([part.scan() for part in parts]).select(ours).collect()
+
+
+def joined(parts: Sequence[Part], columns: Columns) -> pl.LazyFrame:
+    """All parts as one table. A column that a part lacks is left empty there."""
+    tables = [part.scan() for part in parts]
+    schemas = [table.collect_schema() for table in tables]
+    for name in columns.own:
+        holders = [at for at, schema in enumerate(schemas) if name in schema]
+        if not _share_a_type(name, [tables[at] for at in holders], [schemas[at] for at in holders]):
+            for at in holders:
+                as_text = pl.col(name).map_batches(cells.text, pl.String, is_elementwise=True)
+                tables[at] = tables[at].with_columns(as_text)
+    order = [*columns.own, *(_OURS + name for name in columns.added)]
+    table = pl.concat(tables, how="diagonal_relaxed").select(order)
+    return table.rename(dict(zip(order, columns.written, strict=True)))
+
+
+def _share_a_type(name: str, tables: list[pl.LazyFrame], schemas: list[pl.Schema]) -> bool:
+    """Whether one type holds all of a column's values unchanged."""
+    types = {schema[name] for schema in schemas} - {pl.Null()}
+    if len(types) <= 1 or all(kind.is_signed_integer() for kind in types):
+        return True
+    if not all(kind.is_integer() or kind == pl.Float64 for kind in types):
+        return False
+    is_large = (pl.col(name).cast(pl.Float64).abs() >= cells.LARGEST_EXACT_FLOAT).any()
+    return not any(table.select(is_large).collect().item() for table in tables)
+
+
+def write_rows(parts: Sequence[Part], columns: Columns, out: Path, file_format: Format) -> None:
+    with explained():
         if file_format == "csv":
-            _for_spreadsheets(rows).write_csv(path)
+            _join_csv(parts, columns, out)
         elif file_format == "jsonl":
-            rows.write_ndjson(path)
+            _join_json_lines(parts, columns, out)
         else:
-            rows.write_parquet(path, compression="lz4", statistics=False)
+            joined(parts, columns).sink_parquet(out)
 
 
-def extend_json_lines(lines: pl.Series, added: pl.DataFrame, path: Path) -> None:
-    """Write each line's object as it came, with the fields of `added` at its end."""
-    own = lines.str.strip_suffix("}").str.strip_chars_end()
-    opened = (own + ",").zip_with(own != "{", own)
-    fields = added.to_struct().struct.json_encode().str.strip_prefix("{")
-    (opened + fields).to_frame().write_csv(path, include_header=False, quote_style="never")
+def write_table(table: pl.DataFrame, out: Path, file_format: Format) -> None:
+    with explained():
+        if file_format == "csv":
+            out.write_bytes(_csv_header(table.columns))
+            with out.open("ab") as file:
+                without_formulas(table).write_csv(file, include_header=False)
+        elif file_format == "jsonl":
+            table.write_ndjson(out)
+        else:
+            table.write_parquet(out)
 
 
-def _for_spreadsheets(rows: pl.DataFrame) -> pl.DataFrame:
-    flat = pl.DataFrame(
-        cells.text(column) if column.dtype.is_nested() or column.dtype in _TEXTUAL else column
-        for column in rows
-    )
-    has_signs = flat.select(pl.col(pl.String).str.contains(_FORMULA_START).any())
-    flat = flat.with_columns(_escaped(flat[signs.name]) for signs in has_signs if signs.item())
-    flat.columns = _escaped(pl.Series(flat.columns)).to_list()
-    return flat
+def _csv_header(names: Sequence[str]) -> bytes:
+    row = pl.DataFrame([names], orient="row")
+    return without_formulas(row).write_csv(include_header=False).encode()
 
 
-def _escaped(column: pl.Series) -> pl.Series:
-    """A leading apostrophe makes a spreadsheet show text that it would otherwise run."""
-    is_formula = column.str.contains(_FORMULA_START) & ~column.str.contains(_NOT_A_FORMULA)
-    return (
-        column.zip_with(~is_formula.fill_null(False), "'" + column) if is_formula.any() else column
-    )
+def _join_csv(parts: Sequence[Part], columns: Columns, out: Path) -> None:
+    ours = [_OURS + name for name in columns.added]
+    empty = pl.DataFrame(schema=dict.fromkeys([*columns.own, *ours], pl.String))
+    with out.open("wb") as file:
+        file.write(_csv_header(columns.written))
+        for part in parts:
+            path = Path(str(part.content))
+            with path.open("rb") as written:
+                if part.own == columns.own:
+                    shutil.copyfileobj(written, file, _COPY_BYTES)
+                else:
+                    schema = dict.fromkeys([*part.own, *ours], pl.String)
+                    rows = pl.read_csv(written, has_header=False, schema=schema)
+                    widened = pl.concat([empty, rows], how="diagonal")
+                    file.write(widened.write_csv(include_header=False).encode())
+            path.unlink()
 
 
-def join_parts(parts: Sequence[Path], added: int, out: Path, file_format: str) -> None:
-    """Join parts whose last `added` columns are the same. A column that one lacks is left empty."""
-    if file_format == "jsonl":
-        with out.open("wb") as joined:
-            for part in parts:
-                joined.write(part.read_bytes())
-        return
-    if file_format == "parquet":
-        tables = [pl.scan_parquet(part, glob=False) for part in parts]
-    else:
-        tables = [pl.scan_csv(part, infer_schema=False, glob=False) for part in parts]
-    headers = [table.collect_schema().names() for table in tables]
-    columns = [*dict.fromkeys(name for header in headers for name in header[:-added])]
-    columns += headers[0][-added:]
-    if file_format == "parquet":
-        with _explained():
-            pl.concat(tables, how="diagonal_relaxed").select(columns).sink_parquet(out)
-        return
-    header = pl.DataFrame(schema=dict.fromkeys(columns, pl.String))
-    with out.open("wb") as joined:
-        header_size = joined.write(header.write_csv().encode())
-        for part, table, names in zip(parts, tables, headers, strict=True):
-            if names != columns:
-                widened = pl.concat([header, table.collect()], how="diagonal")
-                joined.write(widened.write_csv(include_header=False).encode())
-                continue
-            with part.open("rb") as rows:
-                rows.seek(header_size)
-                shutil.copyfileobj(rows, joined, 2**20)
-            part.unlink()
+def _json_lines(rows: pl.DataFrame) -> pl.Series:
+    # JSON has no bytes.
+    columns = (cells.text(column) if column.dtype == pl.Binary else column for column in rows)
+    rows = pl.DataFrame(columns)
+    rows.columns = list(map(as_written, rows.columns))
+    return pl.Series(rows.write_ndjson().split("\n")[:-1], dtype=pl.String)
+
+
+def _join_json_lines(parts: Sequence[Part], columns: Columns, out: Path) -> None:
+    """Each line's object as it came, with our fields at its end."""
+    own = pl.col(JSON_LINE).str.strip_suffix("}").str.strip_chars_end()
+    ours = pl.struct(pl.col(_OURS + name).alias(free) for name, free in columns.added.items())
+    comma = pl.when(own == "{").then(pl.lit("")).otherwise(pl.lit(","))
+    line = own + comma + ours.struct.json_encode().str.strip_prefix("{")
+    with out.open("wb") as file:
+        for part in parts:
+            lines = part.scan().select(line).collect()
+            lines.write_csv(file, include_header=False, quote_style="never")
 
 
 @contextmanager
-def _explained() -> Iterator[None]:
+def explained() -> Iterator[None]:
+    """Polars reports a full disk in several ways, none with the file's name."""
     try:
         yield
-    except pl.exceptions.PolarsError as error:
-        raise UserError(f"This format cannot hold a column ({error}). Write .jsonl.") from error
+    except (pl.exceptions.PolarsError, OSError) as error:
+        cause = str(error).partition("\n")[0][:200]
+        raise UserError(f"Cannot write the output: {cause}") from error

@@ -1,0 +1,84 @@
+"""pandas DataFrames in and out. pandas is optional, and pyarrow is never needed."""
+
+import sys
+from collections.abc import Collection, Sequence
+from typing import Any, Protocol, TypeGuard
+
+import numpy as np
+import polars as pl
+
+from hitormiss.training.reading import cells
+
+
+class PandasFrame(Protocol):
+    """The part of a pandas DataFrame that is used here."""
+
+    @property
+    def columns(self) -> Any: ...
+    @property
+    def iloc(self) -> Any: ...
+    def copy(self, deep: bool = ...) -> Any: ...
+    def __len__(self) -> int: ...
+
+
+def is_frame(data: object) -> TypeGuard[pl.DataFrame | PandasFrame]:
+    pandas = sys.modules.get("pandas")  # Whoever holds one of its frames has imported it.
+    return isinstance(data, pl.DataFrame) or bool(pandas and isinstance(data, pandas.DataFrame))
+
+
+def to_polars(
+    frame: pl.DataFrame | PandasFrame,
+    names: Sequence[str],
+    wanted: Collection[str],
+    rows: slice = slice(None),
+) -> pl.DataFrame:
+    """The `wanted` columns of a frame whose columns go by `names`."""
+    places = [(at, name) for at, name in enumerate(names) if name in wanted]
+    if isinstance(frame, pl.DataFrame):
+        return pl.DataFrame(frame.to_series(at)[rows].alias(name) for at, name in places)
+    return pl.DataFrame(_from_pandas(name, frame.iloc[rows, at]) for at, name in places)
+
+
+def _from_pandas(name: str, column: Any) -> pl.Series:
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf":
+        return pl.Series(name, column.to_numpy(), nan_to_null=True)
+    if column.dtype.name == "category":
+        codes = pl.Series(column.cat.codes.to_numpy())
+        categories = _from_pandas(name, column.cat.categories.to_series())
+        return categories.gather(codes.set(codes < 0, None))
+    values = np.asarray(column.array, dtype=object).tolist()
+    if set(map(type, values)) != {str}:  # Looking for missing values takes longer than this test.
+        values = column.to_numpy(dtype=object, na_value=None).tolist()
+    return cells.column_of(name, values)
+
+
+def with_columns(frame: pl.DataFrame | PandasFrame, added: pl.DataFrame) -> Any:
+    """A new frame of the same kind. Its own columns, and a pandas index, are as they were."""
+    if isinstance(frame, pl.DataFrame):
+        return frame.hstack(added)
+    extended = frame.copy(deep=False)
+    for column in added:
+        extended[column.name] = _to_pandas(column)
+    return extended
+
+
+def like(frame: pl.DataFrame | PandasFrame, table: pl.DataFrame) -> Any:
+    """`table` as the same kind of DataFrame as `frame`."""
+    if isinstance(frame, pl.DataFrame):
+        return table
+    return sys.modules["pandas"].DataFrame({column.name: _to_pandas(column) for column in table})
+
+
+def _to_pandas(column: pl.Series) -> Any:
+    pandas = sys.modules["pandas"]
+    if column.dtype.is_integer():
+        values = column.fill_null(0).cast(pl.Int64).to_numpy(writable=True)
+        if not column.has_nulls():
+            return values
+        return pandas.arrays.IntegerArray(values, column.is_null().to_numpy(writable=True))
+    if column.dtype == pl.String:
+        # Few distinct names repeat, so each becomes a Python string once.
+        names = column.drop_nulls().unique()
+        codes = column.cast(pl.Enum(names)).to_physical().cast(pl.Int64).fill_null(-1).to_numpy()
+        return pandas.Series(names.to_list(), dtype=str).array.take(codes, allow_fill=True)
+    return column.to_numpy(writable=True)

@@ -1,0 +1,107 @@
+"""Splitting delimited lines into records, so that a stray quote costs no other row."""
+
+import csv
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from hitormiss.training.reading.header import is_number
+from hitormiss.training.reading.options import Quotes
+
+# This many whole rows inside one quoted cell are no coincidence.
+_SURELY_ROWS = 3
+
+
+class Dialect(NamedTuple):
+    separator: str
+    quotes: Quotes | None = None  # None leaves it to the evidence whether a quote opens a cell.
+
+
+class Record(NamedTuple):
+    cells: list[str]
+    lines: list[str]  # As written.
+    problem: str | None = None
+
+    @property
+    def size(self) -> int:
+        return sum(len(line.encode()) for line in self.lines)
+
+
+def records(
+    lines: Iterable[str], dialect: Dialect, width: int | None = None, number: int = 1
+) -> Iterator[Record]:
+    """`width` is the table's, if known, and `number` is that of the first line."""
+    source = iter(lines)
+    waiting: deque[str] = deque()
+    used: list[str] = []
+
+    def feed() -> Iterator[str]:
+        while line := waiting.popleft() if waiting else next(source, ""):
+            used.append(line)
+            yield line
+
+    def parser() -> Iterator[list[str]]:
+        quoting = csv.QUOTE_NONE if dialect.quotes == "text" else csv.QUOTE_MINIMAL
+        return csv.reader(feed(), delimiter=dialect.separator, quoting=quoting, strict=True)
+
+    parsed = parser()
+    while True:
+        try:
+            cells = next(parsed, None)
+        except csv.Error:
+            yield _with_unpaired_quote(used[0], dialect)
+            waiting.extendleft(reversed(used[1:]))
+            del used[1:]
+            parsed = parser()
+        else:
+            if cells is None:
+                return
+            if len(used) > 1 and width in (None, len(cells)) and swallows_rows(cells, dialect):
+                yield from _swallowed(cells, used.copy(), dialect, number)
+            else:
+                yield Record(cells, used.copy())
+        number += len(used)
+        used.clear()
+
+
+def swallows_rows(cells: Sequence[str], dialect: Dialect) -> bool:
+    """Whether a record of several lines is as plausible as one row a line, between stray quotes."""
+    separator = dialect.separator
+    if dialect.quotes or len(cells) == 1:
+        return False
+    # Each line must have the record's width, and numbers where the record has them.
+    numbers = [at for at, cell in enumerate(cells) if is_number(cell)]
+    labels = [at for at, cell in enumerate(cells) if "\n" not in cell and " " not in cell]
+    for line in filter(str.strip, separator.join(cells).split("\n")):
+        parts = line.split(separator)
+        if len(parts) != len(cells) or not all(is_number(parts[at]) for at in numbers):
+            return False
+        # In prose, a space follows a comma.
+        if separator != "\t" and any(" " in parts[at] for at in labels):
+            return False
+        if separator != "\t" and not labels and f"{separator} " in line:
+            return False
+    return sum(separator in cell for cell in cells) == 1
+
+
+def _swallowed(
+    cells: list[str], lines: list[str], dialect: Dialect, number: int
+) -> Iterator[Record]:
+    if dialect.separator == "\t" or len(lines) >= _SURELY_ROWS:
+        yield from (_with_quotes_as_text(line, dialect) for line in lines)
+    else:
+        doubt = f"a quote joins lines {number:,} and {number + 1:,}, which each look like a row"
+        yield Record(cells, lines, f"{doubt}; give --quotes csv or --quotes text")
+
+
+def _with_unpaired_quote(line: str, dialect: Dialect) -> Record:
+    is_last = not line.endswith(("\r", "\n")) and len(line) < csv.field_size_limit()
+    # Tab-separated files seldom quote their cells, so there the quote is part of a text.
+    if is_last and line.count('"') % 2 and dialect.separator != "\t":
+        cells = next(csv.reader([line], delimiter=dialect.separator))
+        return Record(cells, [line], "the file is cut off in this row")
+    return _with_quotes_as_text(line, dialect)
+
+
+def _with_quotes_as_text(line: str, dialect: Dialect) -> Record:
+    return Record(line.rstrip("\r\n").split(dialect.separator), [line])
