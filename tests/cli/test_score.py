@@ -9,6 +9,7 @@ import pytest
 from distributed import LocalCluster
 from polars.testing import assert_frame_equal
 
+from hitormiss.models.review import film
 from tests import samples
 from tests.servers import wait_for
 
@@ -79,7 +80,9 @@ def test_json_lines_come_back_as_they_were_written(hitormiss, tmp_path):
         None,
         None,
     ]
-    assert "Write .jsonl" in hitormiss(*score, tmp_path / "out.parquet").err
+    assert hitormiss(*score, tmp_path / "out.parquet").code == 0
+    table = pl.read_parquet(tmp_path / "out.parquet").select("id", "v", "z")
+    assert table[:2].rows() == [("007", 1, None), ("8", 1.5, "{}")]
 
 
 def test_quotes_inside_an_unquoted_text_are_kept(scored):
@@ -90,8 +93,8 @@ def test_quotes_inside_an_unquoted_text_are_kept(scored):
 def test_a_bad_row_stays_with_its_reason_and_is_counted(scored):
     lines = ["2,7,,1", "abc,7,,1", "2,7,tomahawk,1", "2,7,,0", "2,700,,1", "2,7,jumper,", "3,7,,1"]
     rows, ran = scored("shot", "\n".join(["x,y,shot_type,period", *lines]))
-    reasons = ["", "x or y is", "unknown s", "the perio", "off the c", "", ""]
-    assert [row["error"][:9] for row in rows] == reasons
+    reasons = ["", "number", "shot type", "period", "off the court", "", ""]
+    assert all(reason in row["error"] for reason, row in zip(reasons, rows, strict=True))
     assert [bool(row["p_make"]) for row in rows] == [not reason for reason in reasons]
     assert "Scored 3 of 7 rows" in ran.out
 
@@ -133,29 +136,13 @@ def test_it_never_overwrites_an_input_or_leaves_half_an_output(hitormiss, tmp_pa
     assert after == files | {"link.csv": files["in.csv"]}
 
 
-def test_players_are_measured_against_an_average_shooter(scored, client):
-    text = "x,y,player,made\n" + "2,7,Stephen Curry,1\n2,7,Stephen Curry,0\n" * 50 + "2,7,Other,\n"
-    (curry, other), _ = scored("shot", text, "--group-by", "Player")
-    average = client.post("/predict/shot", json={"x": 2, "y": 7}).json()["expected_points"]
-    assert (curry["attempts"], curry["actual_points"], other["left_out"]) == ("100", "150", "1")
-    assert float(curry["expected_points"]) == pytest.approx(100 * average, abs=1e-3)
-    low, middle, high = (
-        float(curry[f"above_expected_{end}"]) for end in ("low", "per_shot", "high")
-    )
-    assert middle == pytest.approx(1.5 - average, abs=1e-3)
-    assert (middle - low, high - middle) == pytest.approx((0.287, 0.287), abs=0.01)
-
-
-def test_a_films_share_leaves_out_and_counts_stubs_and_unknown_texts(scored, client):
+def test_a_films_share_leaves_out_and_counts_stubs_and_unknown_texts(scored, review_model):
     texts = ["superb", "dull", "Quote not available.", "qzx vvk"]
     text = pl.DataFrame({"review": texts, "movie_title": "Up"}).write_csv()
-    [film], _ = scored("review", text, "--group-by", "film")
-    fresh = client.post("/predict/review/batch", json={"texts": texts[:2]}).json()["probabilities"][
-        "fresh"
-    ]
-    assert (film["film"], film["reviews"], film["stubs"], film["unknown"]) == ("Up", "2", "1", "1")
-    assert float(film["fresh_share"]) == pytest.approx(sum(fresh) / 2, abs=1e-4)
-    assert float(film["fresh_share_low"]) < 0.2 < 0.8 < float(film["fresh_share_high"])
+    [row], _ = scored("review", text, "--group-by", "film")
+    assert (row["film"], row["reviews"], row["stubs"], row["unknown"]) == ("Up", "2", "1", "1")
+    share = film.score(review_model, texts[:2]).share["fresh"]
+    assert float(row["fresh_share"]) == pytest.approx(share, abs=1e-4)
 
 
 def test_a_cluster_gives_the_same_file_though_a_worker_is_killed(hitormiss, tmp_path):

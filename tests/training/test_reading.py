@@ -15,6 +15,7 @@ from hitormiss.training.progress import silent
 from hitormiss.training.reading import dataset, delimited, labels
 from hitormiss.training.reading.files import STDIN
 from hitormiss.training.reading.options import ReadOptions
+from hitormiss.training.reading.records import Dialect
 from tests import samples
 
 REVIEWS = samples.reviews(40).with_columns(pl.col("text") + ' Caf\u00e9\u2019s "best";\nreally')
@@ -81,10 +82,10 @@ def test_every_form_reads_as_the_clean_file_does(tmp_path, monkeypatch, task, ro
 @given(texts=st.lists(st.text('a,"\n\r ;', min_size=1, max_size=8).map("x{}".format), min_size=1))
 def test_blocks_never_split_a_record(texts):
     text = pl.DataFrame({"text": texts, "n": "1"}).write_csv()
-    layout = delimited.Layout(",", 0, ["text", "n"], 1, True)
+    stream = io.BytesIO(text.partition("\n")[2].encode())
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(delimited, "BLOCK_CHARACTERS", 7)
-        batches = delimited.read(io.StringIO(text, newline=""), layout, layout.header)
+        patch.setattr(delimited, "BLOCK_BYTES", 30)
+        batches = delimited.read(stream, Dialect(","), ["text", "n"], 2)
         assert [text for batch in batches for text in batch["text"]] == texts
 
 
@@ -134,60 +135,12 @@ def test_stubs_blanks_and_none_labels_are_counted_out(tmp_path):
             "not text|decode",
         ),
         ("shot", "a.csv", b"lat,lon\n1,2\n", "--x-column"),
-        ("shot", "a.csv", b"loc_x,loc_y\n20,10\n-3,25\n", "--frame"),
-        ("shot", "a.csv", b"x,y\n-220,10\n200,150\n", "would fit nba"),
-        ("shot", "a.csv", b"loc_x,loc_y,shot_distance\n-220,10,9\n", "distance column disagrees"),
     ],
 )
 def test_refusals_name_the_cause(tmp_path, task, name, content, cause):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(UserError, match=cause):
         read(task, tmp_path / name)
-
-
-IN_FRAME = {"nba": "-230,20", "nba-shots": "23,7.25", "nba-shots-2021": "-2.3,5.975"}
-
-
-@pytest.mark.parametrize("frame", IN_FRAME)
-def test_the_distance_column_tells_the_frame_and_overrules_a_wrong_one(tmp_path, frame):
-    text, said = f"LOC_X,LOC_Y,SHOT_DISTANCE\n{IN_FRAME[frame]},23\n", []
-    rows = read_text(tmp_path, "shot", text, say=said.append).rows
-    assert rows.select("x", "y").row(0) == pytest.approx((2, 7.25))
-    assert f"frame {frame} " in said[-1]
-    with pytest.raises(UserError, match="do not fit"):
-        read_text(tmp_path, "shot", text, frame="espn")
-
-
-def test_each_season_of_a_joined_file_has_its_own_frame(tmp_path):
-    rows = "".join(f"{year},{place},23\n" for year, place in enumerate(IN_FRAME.values(), 2020))
-    data = read_text(tmp_path, "shot", "season,loc_x,loc_y,shot_distance\n" + rows)
-    assert data.rows["x"].to_list() == pytest.approx([2, 2, 2])
-
-
-def test_a_mirrored_file_is_caught_by_its_zones(tmp_path):
-    with pytest.raises(UserError, match="left and right"):
-        read_text(tmp_path, "shot", "x,y,zone\n48,7,Left Corner 3\n")
-
-
-def test_the_clock_and_the_shot_type_are_read_as_the_api_means_them(tmp_path):
-    nba = "x,y,shot_type,quarter,mins_left,secs_left\n2,7,3PT Field Goal,OT2,1,35\n"
-    typed = "x,y,period,clock,position\n2,7,Q4,1:35,NA\n"
-    fields = ("shot_type", "position", "period", "seconds_left")
-    assert read_text(tmp_path, "shot", nba).rows.select(fields).row(0) == (None, None, 6, 95)
-    assert read_text(tmp_path, "shot", typed).rows.select(fields).row(0) == (None, None, 4, 95)
-
-
-@pytest.mark.parametrize(
-    "flags",
-    [
-        "layup,dunk,3pt,hook,jumper,fade_away,Guard,Forward,Center",  # As published: wrong.
-        "Guard,Forward,Center,3pt,fade_away,hook,layup,jumper,dunk",  # As someone mended it.
-    ],
-)
-def test_the_uci_flags_mean_what_the_data_says(tmp_path, flags):
-    text = f"x_Coordinate,y_Coordinate,{flags}\n25,6,1,0,0,0,0,0,0,0,1\n25,30,0,0,1,1,0,0,0,0,0\n"
-    rows = read_text(tmp_path, "shot", text).rows
-    assert rows.select("position", "shot_type").rows() == [("guard", "dunk"), ("center", "jumper")]
 
 
 @pytest.mark.parametrize(

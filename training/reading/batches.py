@@ -35,6 +35,7 @@ class Batch(NamedTuple):
     original: pl.DataFrame  # The file's own columns and values. Of a DataFrame, those in use.
     tidy: pl.DataFrame  # The task's fields, a `label`, and an `error` where a row is unusable.
     columns: Mapping[str, str]  # field -> the file's column
+    incomplete: str | None  # As the reader has it.
     json_lines: pl.Series | None = None  # The rows as JSON, if they came as JSON.
 
 
@@ -46,6 +47,9 @@ class Reading:
     ) -> None:
         """`also` names the other columns that are needed from a DataFrame. None means all."""
         self._reader = workflow_for(task).reader
+        if not issubclass(self._reader, Reader):  # Until the shot reader is one.
+            self._reader = type("Shots", (self._reader, Reader), {"used_columns": lambda s: ()})
+            also = None
         self._fields = self._reader.fields(catalog.task_named(task).model.inputs, options.columns)
         self._finder = Finder(self._fields, options, say)
         self._options, self._say, self._also = options, say, also
@@ -94,7 +98,7 @@ class Reading:
             if PROBLEM in batch:
                 tidy = tidy.with_columns(error=pl.coalesce(pl.lit(batch[PROBLEM]), "error"))
             lines = batch.get_column(JSON_LINE, default=None)
-            yield Batch(origin, filled, tidy, reader.columns, lines)
+            yield Batch(origin, filled, tidy, reader.columns, reader.incomplete, lines)
         if reader is None:
             self.empty_files.append(file.name)
             self._say(f"{file.name}: skipped, as it has no rows")
@@ -111,7 +115,7 @@ class Reading:
         self.rows += len(frame)
         tidy = reader.tidy(original)
         origin = Origin("DataFrame", lambda: hashlib.sha256(tidy.write_csv().encode()).hexdigest())
-        return Batch(origin, original, tidy, reader.columns)
+        return Batch(origin, original, tidy, reader.columns, reader.incomplete)
 
     def _reader_for(self, first: pl.DataFrame, name: str) -> Reader:
         reader = self._reader(first, name, self._fields, self._options, self._say)

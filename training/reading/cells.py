@@ -51,16 +51,20 @@ def text(column: pl.Series) -> pl.Series:
 
 def by_spelling(column: pl.Series, read: Callable[[str], str | None] | None = None) -> pl.Series:
     """Trimmed text, with `read` applied once to each distinct value. "NA" and the like are null."""
-    column = text(column)
+    if not (column.dtype.is_integer() or column.dtype == pl.Boolean):
+        column = text(column)
     spellings = column.drop_nulls().unique()
     # An id that a spreadsheet turned into 2544.0 is 2544 again.
     values = (
-        spellings.str.replace_all(r"\s+", " ").str.strip_chars().str.replace(r"^(\d+)\.0$", "$1")
+        text(spellings)
+        .str.replace_all(r"\s+", " ")
+        .str.strip_chars()
+        .str.replace(r"^(\d+)\.0$", "$1")
     )
     values = values.set(values.str.to_lowercase().is_in(NO_VALUE), None)
     if read:
         values = pl.Series([value and read(value) for value in values], dtype=pl.String)
-    if values.equals(spellings):
+    if column.dtype == pl.String and values.equals(spellings):
         return column
     return column.replace_strict(spellings, values, default=None, return_dtype=pl.String)
 

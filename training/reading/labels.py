@@ -6,19 +6,16 @@ from typing import NamedTuple
 import polars as pl
 
 from hitormiss.models.errors import UserError
+from hitormiss.models.review.signs import OPINION_LABELS
 from hitormiss.training.reading.header import listing
 
-_OPINIONS = {
-    True: ("fresh", "positive", "pos", "good", "liked", "certified fresh"),
-    False: ("rotten", "negative", "neg", "bad", "disliked"),
-}
 _OUTCOMES = {
     True: ("1", "true", "t", "yes", "y", "make", "made", "made shot", "hit"),
     False: ("0", "-1", "false", "f", "no", "n", "miss", "missed", "missed shot"),
 }
 _POLARITY = {
     word: is_positive
-    for words in (_OPINIONS, _OUTCOMES)
+    for words in (OPINION_LABELS, _OUTCOMES)
     for is_positive in words
     for word in words[is_positive]
 }
@@ -31,7 +28,7 @@ class Labels(NamedTuple):
     @property
     def are_opinions(self) -> bool:
         """Whether negating a text flips its label, as it does not for topics."""
-        return self.positive in _OPINIONS[True] and self.negative in _OPINIONS[False]
+        return self.positive in OPINION_LABELS[True] and self.negative in OPINION_LABELS[False]
 
 
 def label_key(label: str) -> str:
@@ -45,7 +42,7 @@ def is_known(label: str) -> bool:
 
 
 def is_opinion(label: str) -> bool:
-    return label_key(label) in (*_OPINIONS[True], *_OPINIONS[False])
+    return label_key(label) in (*OPINION_LABELS[True], *OPINION_LABELS[False])
 
 
 def _spellings(labels: pl.Series) -> dict[str, str]:

@@ -27,6 +27,7 @@ class Reader:
     required: ClassVar[Sequence[str]] = ()
 
     columns: dict[str, str]  # field -> the file's column
+    incomplete: str | None = None  # Why the file is of use only beside others, and not scored.
 
     @classmethod
     def fields(cls, inputs: Sequence[Field], chosen: Mapping[str, str]) -> Fields:

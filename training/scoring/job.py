@@ -10,6 +10,7 @@ import polars as pl
 
 from hitormiss.models import catalog
 from hitormiss.models.catalog import ModelChoice
+from hitormiss.models.errors import UserError
 from hitormiss.models.predictor import Predictor
 from hitormiss.training import predictions
 from hitormiss.training.progress import Say
@@ -74,6 +75,8 @@ def score_sources(
     file, pending = None, deque[Future[Tally]]()
     with ThreadPoolExecutor(_THREADS) as pool:
         for batch in (batch for source in sources for batch in reading.batches(source)):
+            if batch.incomplete:
+                raise UserError(batch.incomplete)
             if batch.file is not file:
                 file, model = batch.file, _model_for(job, batch, say)
             pending.append(pool.submit(_score_batch, job, model, batch))
