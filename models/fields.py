@@ -1,20 +1,28 @@
 """How a task declares its inputs and outputs, and the rules that follow from that."""
 
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from hitormiss.models.answers import Categorical
 from hitormiss.models.arrays import Flags, Floats
-from hitormiss.models.spelling import LONGEST_NAME
+from hitormiss.models.spelling import LONGEST_NAME, name_key, nearest
 
 # By field name, all of one length. Numbers are float64 arrays, with NaN for "not given"; names and
-# texts are sequences, with None. An optional field may be left out altogether.
+# texts are sequences, with None. Names may also be a Categorical. An optional field may be left out.
 Columns = Mapping[str, Any]
 Kind = Literal["number", "integer", "name", "text"]
 
 LARGEST_ID = 10**15
+_LARGEST_FLOAT = sys.float_info.max
+
+
+class DecodedColumns(dict[str, Any]):
+    """Columns that a decoder has already held to their fields' types, ranges and lengths."""
 
 
 class Fault(NamedTuple):
@@ -54,20 +62,25 @@ class Field:
     def is_numeric(self) -> bool:
         return self.kind in ("number", "integer")
 
+    @cached_property
+    def has_own_rule(self) -> bool:
+        """Whether a value of the right type, range and length can still be refused."""
+        return self.kind == "text" or self.accepts is not None
+
     def faults(self, column: Any) -> Iterator[Fault]:
         if self.is_numeric:
             return self._number_faults(column)
         return self._text_faults(column) if self.kind == "text" else self._name_faults(column)
 
     def _number_faults(self, column: Floats) -> Iterator[Fault]:
-        low = -np.finfo(np.float64).max if self.minimum is None else self.minimum
-        high = np.finfo(np.float64).max if self.maximum is None else self.maximum
+        low = -_LARGEST_FLOAT if self.minimum is None else self.minimum
+        high = _LARGEST_FLOAT if self.maximum is None else self.maximum
         is_bad = (column < low) | (column > high)
         if self.kind == "integer":
             is_bad |= np.floor(column) < column
         if self.required:
             is_bad |= np.isnan(column)
-        if is_bad.any():
+        if np.count_nonzero(is_bad):
             wanted = "a whole number" if self.kind == "integer" else "a number"
             if self.minimum is not None and self.maximum is not None:
                 wanted += f" from {low:g} to {high:g}"
@@ -78,15 +91,26 @@ class Field:
         if any(is_blank):
             yield Fault(self.name, np.array(is_blank), "blank", "The text is blank")
 
-    def _name_faults(self, column: Sequence[str | int | None]) -> Iterator[Fault]:
+    def _name_faults(self, column: Sequence[str | int | None] | Categorical) -> Iterator[Fault]:
+        def advice(row: int) -> str:
+            choices = nearest(name_key(str(column[row])), self.choices, len(self.choices))
+            return f"Nearest first: {', '.join(choices)}."
+
+        names = column.names if isinstance(column, Categorical) else column
         # A batch repeats a few names many times, so each is judged once.
         refused: dict[str, set[str | int | None]] = {}
-        for name in set(column):
+        for name in set(names):
             if objection := self._objection(name):
                 refused.setdefault(objection, set()).add(name)
-        for objection, names in sorted(refused.items()):
-            rows = np.array([name in names for name in column])
-            yield Fault(self.name, rows, "value_error", objection)
+        for objection in sorted(refused):
+            rows = np.array([name in refused[objection] for name in names])
+            if isinstance(column, Categorical):
+                rows = rows.take(column.codes)
+            if rows.any():
+                has_advice = objection == self.rule and self.choices
+                yield Fault(
+                    self.name, rows, "value_error", objection, advice if has_advice else None
+                )
 
     def _objection(self, name: str | int | None) -> str | None:
         if name is None:
@@ -104,7 +128,9 @@ class Output(NamedTuple):
     """One column of an answer, beside the `label` and `probabilities` that every task gives."""
 
     name: str
-    kind: Literal["number", "integer", "name", "notes"]  # Notes are a few sentences a row.
+    # Notes are a few sentences a row. An explanation has parts (a number for each name) or spans
+    # (a list of each word's `word`, `start`, `end` and `contribution`).
+    kind: Literal["number", "integer", "name", "notes", "parts", "spans"]
     description: str
     choices: Sequence[str] = ()
     in_replies: bool = True  # Over HTTP, and from `explain`.

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from hitormiss.models.answers import Answers, Reply, by_row
 from hitormiss.models.arrays import Floats
 from hitormiss.models.errors import UserError
-from hitormiss.models.fields import Columns, Fault, Field, Output
+from hitormiss.models.fields import Columns, DecodedColumns, Fault, Field, Output
 from hitormiss.models.inputs import as_columns
 from hitormiss.models.model import Model
 
@@ -23,13 +23,20 @@ class Predictor(Model, ABC):
     options: ClassVar[Sequence[Field]] = ()  # Names that hold for a whole request.
     batch_key: ClassVar[str]  # What a batch request calls its list.
     explained_by: ClassVar[str]  # The last part of the route /explain/...
+    explanation: ClassVar[Output] = Output(
+        "contributions", "parts", "How far each field moves the log-odds."
+    )
 
     labels: tuple[str, str]  # The positive label first.
 
     def check(self, columns: Columns, **options: str) -> tuple[Columns, list[Fault]]:
         """The columns as `answer` takes them, and why any rows must not be given to it."""
-        given = (field for field in self.inputs if field.name in columns)
-        return columns, [fault for field in given for fault in field.faults(columns[field.name])]
+        is_decoded = isinstance(columns, DecodedColumns)
+        faults: list[Fault] = []
+        for field in self.inputs:
+            if field.name in columns and (field.has_own_rule or not is_decoded):
+                faults += field.faults(columns[field.name])
+        return columns, faults
 
     @abstractmethod
     def answer(self, columns: Columns, wanted: Collection[str] = ()) -> Answers:
@@ -37,7 +44,7 @@ class Predictor(Model, ABC):
 
     @abstractmethod
     def explanations(self, columns: Columns) -> Answers:
-        """Every output of a reply, then `bias` and the parts that add up to the log-odds."""
+        """Every output of a reply, then `bias` and the `explanation`, which sum to the log-odds."""
 
     def describe(self) -> dict[str, Any]:
         """What a form for this model needs: its fields, and any facts that the task adds."""
