@@ -17,7 +17,7 @@ from hitormiss.training.metrics import log_losses
 from hitormiss.training.progress import Say
 
 NO_PARENT = "none"
-PARENT, ADAPTED, FROM_NOTHING = "parent", "adapted", "from nothing"
+PARENT, ADAPTED, FROM_NOTHING = overlap.PARENT, "adapted", "from nothing"
 _MIN_NEW_ROWS_A_LABEL = 5
 
 

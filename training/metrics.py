@@ -1,14 +1,18 @@
-"""How good probabilities are. Each measure takes row weights, so that resampling is cheap."""
+"""How good probabilities are. A bootstrap draw is a weight on each row, so resampling is cheap."""
 
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 from hitormiss.models.arrays import Flags, Floats, Ints
+
+Interval = tuple[float, float]
 
 _NEVER_CERTAIN = 1e-15
 _ERROR_BINS = 10
 _RESAMPLES = 300
+_BLOCK_CELLS = 200_000  # Draws are measured several at a time, in arrays of about this size.
 Z_95 = 1.959964
 
 
@@ -24,46 +28,80 @@ def _bins(probability: Floats, count: int) -> Ints:
 
 class Measures:
     def __init__(self, probability: Floats, outcome: Flags) -> None:
-        self._probability, self._outcome = probability, outcome
+        # In order of probability, each tie and each bin is a run of neighbouring rows.
+        self._order = np.argsort(probability, kind="stable")
+        self._probability = probability = probability[self._order]
+        self._outcome = outcome = outcome[self._order]
         self._gap = probability - outcome
         self._row_values = {
             "accuracy": ((probability >= 0.5) == outcome).astype(np.float64),
             "log_loss": log_losses(probability, outcome),
             "brier": self._gap**2,
         }
-        self._rank = np.unique(probability, return_inverse=True)[1]
-        self._bin = _bins(probability, _ERROR_BINS)
+        self._bin_starts = np.unique(_bins(probability, _ERROR_BINS), return_index=True)[1]
+        # For each positive row, how many negative ones are lower, and how many are no higher.
+        self._negatives_below = [
+            probability[~outcome].searchsorted(probability[outcome], side)
+            for side in ("left", "right")
+        ]
 
-    def values(self, weights: Floats | None = None) -> dict[str, float]:
+    def values(self) -> dict[str, float]:
         """Accuracy, log loss, Brier score, AUC (if both outcomes occur) and calibration error."""
-        weights = np.ones(len(self._gap)) if weights is None else weights
-        total = weights.sum()
-        values = {name: row @ weights / total for name, row in self._row_values.items()}
-        positives = np.bincount(self._rank, weights * self._outcome)
-        negatives = np.bincount(self._rank, weights * ~self._outcome)
-        if pairs := positives.sum() * negatives.sum():
-            values["auc"] = positives @ (negatives.cumsum() - negatives / 2) / pairs
-        values["calibration_error"] = abs(np.bincount(self._bin, weights * self._gap)).sum() / total
-        return {name: float(value) for name, value in values.items()}
+        values = self._weighted(np.ones((1, len(self._gap))))
+        return {name: float(value[0]) for name, value in values.items() if np.isfinite(value[0])}
 
-    def intervals(self, group: Ints, seed: int = 0) -> dict[str, tuple[float, float]]:
-        """95% bootstrap intervals. Whole groups are resampled, since their rows are alike."""
-        generator, groups = np.random.default_rng(seed), int(group.max()) + 1
-        samples: dict[str, list[float]] = {}
-        for _ in range(_RESAMPLES):
-            draws = np.bincount(generator.integers(groups, size=groups), minlength=groups)
-            for name, value in self.values(draws.astype(np.float64).take(group)).items():
-                samples.setdefault(name, []).append(value)
-        return {
-            name: (float(np.percentile(values, 2.5)), float(np.percentile(values, 97.5)))
-            for name, values in samples.items()
-        }
+    def resampled(self, group: Ints) -> dict[str, Floats]:
+        """Each measure on bootstrap draws of whole groups, since a group's rows are alike.
+
+        The draws depend on `group` alone, so two models' results are paired.
+        """
+        generator, groups = np.random.default_rng(0), int(group.max()) + 1
+        group = group[self._order]
+        block = max(_BLOCK_CELLS // len(group), 1)
+        parts = []
+        for done in range(0, _RESAMPLES, block):
+            draws = min(block, _RESAMPLES - done)
+            drawn = generator.integers(groups, size=(draws, groups))
+            cells = drawn + groups * np.arange(draws)[:, None]
+            counts = np.bincount(cells.ravel(), minlength=cells.size).reshape(cells.shape)
+            parts.append(self._weighted(counts.astype(np.float64).take(group, axis=1)))
+        return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+    def _weighted(self, weights: Floats) -> dict[str, Floats]:
+        """Each measure, for each row of `weights`, which is shaped (draws, rows)."""
+        total = weights.sum(axis=1)
+        values = {name: weights @ row / total for name, row in self._row_values.items()}
+        positives, negatives = (
+            weights.compress(side, 1) for side in (self._outcome, ~self._outcome)
+        )
+        so_far = np.cumulative_sum(negatives, axis=1, include_initial=True)
+        lower, no_higher = (so_far.take(count, axis=1) for count in self._negatives_below)
+        wins = np.vecdot(positives, lower + no_higher) / 2  # A tie is half a win.
+        with np.errstate(invalid="ignore"):  # With one outcome there are no pairs, and so no AUC.
+            values["auc"] = wins / (positives.sum(axis=1) * so_far[:, -1])
+        gaps = np.add.reduceat(weights * self._gap, self._bin_starts, axis=1)
+        return values | {"calibration_error": abs(gaps).sum(axis=1) / total}
 
     def confusion(self) -> list[list[int]]:
         """Rows are actual and columns predicted, the positive label first."""
         cell = 2 * ~self._outcome + (self._probability < 0.5)
         counts: list[list[int]] = np.bincount(cell, minlength=4).reshape(2, 2).tolist()
         return counts
+
+
+def bootstrap_interval(value: float, draws: Floats) -> Interval:
+    """The middle 95% of the draws, centred on `value`: resampling inflates calibration error."""
+    ordered = np.sort(draws[np.isfinite(draws)])
+    low, middle, high = (ordered[round(at * (len(ordered) - 1))] for at in (0.025, 0.5, 0.975))
+    return float(value + low - middle), float(value + high - middle)
+
+
+def group_numbers(groups: pl.Series) -> Ints:
+    """A number from 0 for each group. A row without a group is a group of its own."""
+    numbers = groups.rank("dense").fill_null(0).to_numpy().astype(np.int64) - 1
+    is_alone = numbers < 0
+    numbers[is_alone] = numbers.max() + 1 + np.arange(is_alone.sum())
+    return numbers
 
 
 def wilson_interval(successes: Floats, trials: Floats) -> tuple[Floats, Floats]:

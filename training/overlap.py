@@ -15,6 +15,7 @@ from hitormiss.models.arrays import Flags, Keys, unpack_sorted
 from hitormiss.models.predictor import Predictor
 from hitormiss.training.workflow import workflow_for
 
+PARENT = "parent"  # In a card, the candidate that is the starting model as it is.
 # These sizes take about one new row in 300 for a training row. A small filter errs far less.
 _BITS_A_ROW, _PROBES, _MIN_BYTES = 12, 8, 2**15
 _ODD_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio.
@@ -25,7 +26,7 @@ _CHANCE_DEVIATIONS = 5  # Matches count once they are this far beyond what chanc
 class Overlap(NamedTuple):
     seen: Flags  # For each row, whether the model may have trained on it.
     share: float  # Of the rows that could be checked. Chance and a few stock phrases count as 0.
-    checked: int
+    is_checked: bool  # False if most rows, or most of the model's, had nothing to be known by.
 
 
 def fingerprints(task: str, rows: pl.DataFrame, parent: Predictor | None = None) -> dict[str, Any]:
@@ -33,8 +34,25 @@ def fingerprints(task: str, rows: pl.DataFrame, parent: Predictor | None = None)
     hashes, _ = _hashes(task, rows)
     bits = np.zeros(8 * max(len(hashes) * _BITS_A_ROW // 8, _MIN_BYTES), dtype=bool)
     bits[_probes(hashes, len(bits))] = True
-    inherited: dict[str, Any] = parent.contents["fingerprints"] if parent else {}
-    return inherited | {"filters": [*inherited.get("filters", ()), np.packbits(bits).tobytes()]}
+    kept = inherited(parent) if parent else {}
+    return kept | {
+        "filters": [*kept.get("filters", ()), np.packbits(bits).tobytes()],
+        "lacks_keys": kept.get("lacks_keys", False) or 2 * len(hashes) < len(rows),
+    }
+
+
+def inherited(parent: Predictor) -> dict[str, Any]:
+    """The fingerprints of a model that learned only what `parent` did."""
+    return dict(parent.contents["fingerprints"], parent_files=sorted(files(parent)))
+
+
+def files(model: Predictor) -> set[str]:
+    """The checksums of the files that the model, or one that it started from, trained on."""
+    own = {source["sha256"] for source in model.card["data"]["sources"]}
+    candidates = model.card.get("candidates", ())
+    if any(candidate["kept"] and candidate["name"] == PARENT for candidate in candidates):
+        own.clear()  # These files only measured it.
+    return own.union(model.contents["fingerprints"].get("parent_files", ()))
 
 
 def find(model: Predictor, rows: pl.DataFrame) -> Overlap:
@@ -48,9 +66,12 @@ def find(model: Predictor, rows: pl.DataFrame) -> Overlap:
     is_beyond_chance = matches.sum() > by_chance + _CHANCE_DEVIATIONS * by_chance**0.5
     share = float(matches.mean()) if is_beyond_chance else 0.0
 
-    if "limit" in kept and (is_sampled := hashes <= kept["limit"]).any():
+    is_checked = 2 * len(hashes) > len(rows) and not kept.get("lacks_keys")
+    if "limit" in kept:
+        is_sampled = hashes <= kept["limit"]
+        is_checked = is_checked and bool(is_sampled.any())
         in_sample = np.isin(hashes, unpack_sorted(kept["hashes"]))
-        sample_share = float(in_sample[is_sampled].mean())
+        sample_share = float(in_sample.sum() / max(is_sampled.sum(), 1))
         if sample_share >= _NOTABLE_SHARE:
             # A row outside the sample cannot be cleared.
             matches |= in_sample | ~is_sampled
@@ -58,9 +79,9 @@ def find(model: Predictor, rows: pl.DataFrame) -> Overlap:
 
     seen = np.zeros(len(rows), dtype=bool)
     if share < _NOTABLE_SHARE:
-        return Overlap(seen, 0.0, len(hashes))
+        return Overlap(seen, 0.0, is_checked)
     seen[has_key] = matches
-    return Overlap(seen, share, len(hashes))
+    return Overlap(seen, share, is_checked)
 
 
 def _hashes(task: str, rows: pl.DataFrame) -> tuple[Keys, Flags]:

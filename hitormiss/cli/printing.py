@@ -1,16 +1,11 @@
 """Progress goes to standard error, and results to standard output."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 import typer
 
-METRICS = {
-    "accuracy": "Accuracy",
-    "log_loss": "Log loss",
-    "brier": "Brier score",
-    "auc": "AUC",
-    "calibration_error": "Calibration error",
-}
+from hitormiss.training import text_tables
+from hitormiss.training.text_tables import METRICS as METRICS
 
 
 def _printable(text: str) -> str:
@@ -26,23 +21,10 @@ def show(message: str = "") -> None:
     typer.echo(_printable(message))
 
 
+def show_lines(lines: Iterable[str]) -> None:
+    for line in lines:
+        show(line)
+
+
 def show_table(rows: Sequence[Sequence[object]]) -> None:
-    cells = [["" if cell is None else str(cell)[:40] for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for first, *others in cells:
-        aligned = [cell.rjust(width) for cell, width in zip(others, widths[1:], strict=True)]
-        show("  ".join([first.ljust(widths[0]), *aligned]).rstrip())
-
-
-def show_metrics(columns: Mapping[str, Mapping[str, float | tuple[float, float]]]) -> None:
-    def cell(value: float | tuple[float, float] | None) -> str:
-        if isinstance(value, tuple):
-            return f"{value[0]:.4f} to {value[1]:.4f}"
-        return "n/a" if value is None else f"{value:.4f}"
-
-    rows = [
-        [title, *(cell(column.get(metric)) for column in columns.values())]
-        for metric, title in (METRICS | {"validation_log_loss": "Validation log loss"}).items()
-        if any(metric in column for column in columns.values())
-    ]
-    show_table([["", *columns], *rows])
+    show_lines(text_tables.aligned(rows))

@@ -3,9 +3,10 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from hitormiss.cli.printing import say, show, show_metrics, show_table
+from hitormiss.cli.printing import say, show, show_lines, show_table
 from hitormiss.cli.reading import FILES_HELP, Task, reads_files
 from hitormiss.training.reading.options import ReadOptions
+from hitormiss.training.text_tables import metrics_table
 
 
 @reads_files
@@ -77,18 +78,17 @@ def train(
 
 
 def _show_results(card: dict[str, Any]) -> None:
-    base_rate = {"Base rate": card["base_rate_metrics"]}
+    base_rate = ("Base rate", card["base_rate_metrics"])
     if "candidates" not in card:
-        show_metrics({"Model": card["metrics"]} | base_rate)
+        show_lines(metrics_table(("Model", card["metrics"]), base_rate))
         return
-    columns = {
-        candidate["name"].capitalize(): candidate["metrics"]
-        | {"validation_log_loss": candidate["validation_log_loss"]}
+    columns = [
+        (candidate["name"].capitalize(), candidate["metrics"] | candidate)
         for candidate in card["candidates"]
-    }
-    show_metrics(columns | base_rate)
+    ]
+    show_lines(metrics_table(*columns, base_rate))
     (kept,) = (candidate["name"] for candidate in card["candidates"] if candidate["kept"])
-    show(f"The parent is {card['parent']['id']}. Kept, by validation log loss: {kept}.")
+    show(f"The parent is {card['parent']['id']}. Kept, for its validation log loss: {kept}.")
     if card["parent"]["in_sample"]:
         show(
             "The parent's figures are in-sample: it trained on nearly all of these rows. "

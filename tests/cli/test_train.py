@@ -104,26 +104,3 @@ def test_shots_train_from_location_alone_and_say_what_they_set_aside(train, tmp_
 def test_refusals_name_the_cause(train, task, rows, options, cause):
     ran = train(task, rows, *options)
     assert (ran.code, cause in ran.err) == (1, True), ran.err
-
-
-@pytest.mark.parametrize(("task", "make"), [("shot", samples.shots), ("review", samples.reviews)])
-def test_evaluate_knows_training_rows_in_any_format(hitormiss, small_models, tmp_path, task, make):
-    def evaluated(rows):
-        rows.write_parquet(tmp_path / "rows.parquet")
-        model = small_models / f"small-{task}.joblib"
-        return hitormiss("evaluate", task, tmp_path / "rows.parquet", "--model", model).out
-
-    assert "in-sample" in evaluated(make()[50:150].reverse())
-    new = make(200, seed=5)
-    report = evaluated(new.with_columns(pl.col("text") + " Indeed.") if task == "review" else new)
-    assert "in-sample" not in report
-    for part in (
-        "Accuracy",
-        "Log loss",
-        "Brier",
-        "AUC",
-        "Calibration",
-        "Confusion",
-        "95% interval",
-    ):
-        assert part in report

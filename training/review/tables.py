@@ -32,7 +32,7 @@ def table(rows: pl.LazyFrame, keys: Sequence[str], model: Predictor) -> pl.DataF
         .collect()
     )
     sizes = groups["probability"].list.len().to_numpy()
-    scored = groups.select("probability", "is_known").filter(sizes > 0).explode(pl.all())
+    scored = groups.select("probability", "is_known").filter(sizes > 0).explode(pl.selectors.all())
     found = film.shares(
         model,
         scored["probability"].to_numpy(),
