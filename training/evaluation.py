@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike
-from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -19,6 +18,7 @@ from hitormiss.training.metrics import Interval, Measures, bootstrap_interval, g
 from hitormiss.training.predictions import predict
 from hitormiss.training.progress import Say
 from hitormiss.training.reading import dataset, labels
+from hitormiss.training.reading.files import Data
 from hitormiss.training.reading.options import ReadOptions
 from hitormiss.training.sources import PUBLIC_DATA
 from hitormiss.training.text_tables import aligned, metrics_table
@@ -131,7 +131,7 @@ class Comparison:
 
 def evaluate(
     task: str,
-    data: Sequence[Path],
+    data: Data,
     options: ReadOptions,
     say: Say,
     *,
@@ -149,6 +149,8 @@ def evaluate(
     models = [catalog.load(choice, task) for choice in choices]
     labelled = dataset.load(task, data, options, say)
     models = models or [catalog.load(workflow.default_model(labelled.rows, say), task)]
+    for one in models:
+        labelled = dataset.checked(labelled, one, say)
 
     group = labelled.rows[workflow.group] if workflow.group else pl.Series()
     if group.drop_nulls().n_unique() < _MIN_GROUPS:
