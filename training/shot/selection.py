@@ -1,5 +1,6 @@
-"""Picking one player's or team's shots by name."""
+"""Picking one season's, team's or player's shots, by part of a name."""
 
+import re
 from collections.abc import Mapping
 
 import polars as pl
@@ -7,34 +8,78 @@ import polars as pl
 from hitormiss.models.errors import UserError
 from hitormiss.models.spelling import name_key, nearest
 from hitormiss.training.reading.header import listing
-
-_NAMING_COLUMNS = {"player": ("player", "player_id"), "team": ("team",)}
-
-
-def select(shots: pl.DataFrame, wanted: Mapping[str, str]) -> tuple[pl.DataFrame, list[str]]:
-    """The shots that match every name wanted, and those names in full."""
-    rows, names = shots, []
-    for field, name in wanted.items():
-        matches, spelling = _matching(shots, field, name)
-        rows = rows.filter(matches)
-        names.append(spelling)
-    if rows.is_empty():
-        raise UserError(f"No shot is by both {listing(names)}. Leave out --player or --team.")
-    return rows, names
+from hitormiss.training.shot.identities import identified
 
 
-def _matching(rows: pl.DataFrame, field: str, name: str) -> tuple[pl.Expr, str]:
-    """The test for one player's or team's rows, and their name. Part of it will do, if unique."""
-    columns = _NAMING_COLUMNS[field]
-    spellings: dict[str, list[str]] = {}
-    for spelling in pl.concat(rows[column] for column in columns).drop_nulls().unique().sort():
-        spellings.setdefault(name_key(spelling), []).append(spelling)
-    if not spellings:
+def select(shots: pl.DataFrame, wanted: Mapping[str, str]) -> tuple[pl.DataFrame, dict[str, str]]:
+    """The shots that match all that is wanted, and the full name of each thing wanted.
+
+    The season narrows the teams, and both narrow the players, so one team's "curry" is enough.
+    """
+    rows = identified(shots).with_columns(
+        player_spelling=shots["player"], team_spelling=shots["team"]
+    )
+    found: dict[str, str] = {}
+    if "season" in wanted:
+        found["season"] = _season(rows["season"], str(wanted["season"]))
+        rows = rows.filter(season=found["season"])
+    everyone = rows
+    for field in ("team", "player"):
+        if field in wanted:
+            key = _key(rows, everyone, field, str(wanted[field]), found)
+            rows = rows.filter(pl.col(f"{field}_key") == key)
+            found[field] = rows[field][0]
+    return rows, found
+
+
+def _season(stated: pl.Series, wanted: str) -> str:
+    seasons = stated.drop_nulls().unique().sort().to_list()
+    if not seasons:
+        raise UserError("The files name no season. Give its column with --column season=NAME.")
+    matches = [season for season in seasons if season == wanted] or [
+        season for season in seasons if _last_year(season) == _last_year(wanted)
+    ]
+    if len(matches) != 1:
+        raise UserError(f"No single season is {wanted!r}. The files have {listing(seasons, 30)}.")
+    return str(matches[0])
+
+
+def _last_year(season: str) -> str:
+    """2024-25, 2024/2025 and 2025 are one season."""
+    years = re.fullmatch(r"(\d{4})\D(?:\d\d){1,2}", season.strip())
+    return str(int(years[1]) + 1) if years else season.strip()
+
+
+def _key(
+    rows: pl.DataFrame, everyone: pl.DataFrame, field: str, wanted: str, within: Mapping[str, str]
+) -> str:
+    """The one player or team in `rows` with `wanted` as an id, or in any spelling of their name."""
+    key, spelling = f"{field}_key", f"{field}_spelling"
+    names = dict(rows.select(key, field).drop_nulls().unique().sort(field, key).rows())
+    if not names:
         raise UserError(f"The files name no {field}. Give its column with --column {field}=NAME.")
-    key = name_key(name)
-    found = [key] if key in spellings else [known for known in spellings if key in known]
-    if len(found) != 1 or not key:
-        close = listing([spellings[known][0] for known in found or nearest(key, list(spellings))])
-        raise UserError(f"No single {field} is called {name!r}. Nearest: {close}.")
-    matches = pl.any_horizontal(pl.col(columns).is_in(spellings[found[0]]))
-    return matches, rows.filter(matches).select(pl.coalesce(columns)).item(0, 0)
+    if wanted in names:
+        return wanted
+    spelled = everyone.filter(pl.col(key).is_in(list(names))).select(key, spelling).drop_nulls()
+    spellings = [(who, name_key(name)) for who, name in spelled.unique().sort(spelling, key).rows()]
+    part = name_key(wanted)
+    whole_words = {
+        who
+        for who, name in spelled.unique().rows()
+        if part in map(name_key, re.split(r"[\s-]", name))
+    }
+    matches = (
+        {who for who, name in spellings if part == name}
+        or whole_words
+        or {who for who, name in spellings if part in name}
+    )
+    if len(matches) == 1 and part:
+        return str(matches.pop())
+
+    owners = {name: who for who, name in spellings}
+    close = [who for who in names if who in matches]
+    close = close or list(dict.fromkeys(owners[name] for name in nearest(part, list(owners))))
+    are_namesakes = len({names[who] for who in close}) < len(close)
+    shown = [f"{names[who]} (id {who})" if are_namesakes else names[who] for who in close]
+    place = f" in the shots of {listing(within.values())}" if within else ""
+    raise UserError(f"No single {field} is called {wanted!r}{place}. Nearest: {listing(shown)}.")

@@ -1,17 +1,21 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, cast
 
 import polars as pl
 
+from hitormiss.models.catalog import SHIPPED
 from hitormiss.models.fields import Columns
 from hitormiss.models.predictor import Predictor
+from hitormiss.models.shot import court
 from hitormiss.models.shot.model import ShotModel
 from hitormiss.training.progress import Say
 from hitormiss.training.reading.dataset import Dataset
+from hitormiss.training.reading.labels import Labels
 from hitormiss.training.reading.options import ReadOptions
-from hitormiss.training.shot import tables
+from hitormiss.training.shot import misfit, tables, tracking
+from hitormiss.training.shot.reading import league
 from hitormiss.training.shot.reading.reader import ShotReader
-from hitormiss.training.shot.rows import SHOT_KEY, as_shots
+from hitormiss.training.shot.rows import SHOT_KEY, as_columns
 from hitormiss.training.workflow import Workflow
 
 if TYPE_CHECKING:
@@ -22,12 +26,15 @@ if TYPE_CHECKING:
 
 class ShotWorkflow(Workflow):
     task, reader, group = "shot", ShotReader, "game"
-    group_fields = ("player", "team", "season", "game")
-    train_options = ("solver",)
-    explore_options = ("player", "team")
+    group_fields = tables.GROUP_FIELDS
+    train_options = ("solver", "start")
+    explore_options = ("player", "team", "season")
 
     def columns(self, model: Predictor, rows: pl.DataFrame) -> Columns:
-        return as_shots(rows, cast(ShotModel, model).featurizer.roster)._asdict()
+        return as_columns(cast(ShotModel, model), rows)
+
+    def joined(self, rows: pl.DataFrame) -> pl.DataFrame:
+        return tracking.paired(rows)
 
     def row_key(self) -> pl.Expr:
         return SHOT_KEY
@@ -36,6 +43,18 @@ class ShotWorkflow(Workflow):
         from hitormiss.training.shot.train import train
 
         return train(data, reading.positive, say, **options)
+
+    def default_model(self, rows: pl.DataFrame, say: Say) -> str:
+        if league.court_of(rows) != court.WNBA or "shot-wnba" not in SHIPPED:
+            return "shot"
+        say("The point values fit the WNBA's shorter three-point line, so the model is shot-wnba")
+        return "shot-wnba"
+
+    def misfit_sums(self, rows: pl.DataFrame, positive: str | None) -> dict[str, float]:
+        return misfit.sums(rows, Labels(*ShotModel.labels), positive)
+
+    def misfit_warning(self, model: Predictor, sums: Mapping[str, float]) -> str | None:
+        return misfit.warning(model, sums)
 
     def group_rows(
         self, model: Predictor, rows: pl.DataFrame, positive: str | None
@@ -64,5 +83,5 @@ class ShotWorkflow(Workflow):
         from hitormiss.training.shot.selection import select
 
         rows, names = select(data.rows, options)
-        title = f"Shots: {', '.join(names)}" if names else "Shots"
+        title = f"Shots: {', '.join(reversed(names.values()))}" if names else "Shots"
         return title, sections(model, rows, reading.positive)

@@ -1,22 +1,32 @@
 """From a shot file's own columns to the API's fields, in the court frame."""
 
-import re
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 import polars as pl
 
+from hitormiss.models.arrays import Flags
 from hitormiss.models.errors import UserError
-from hitormiss.models.shot import court, names
-from hitormiss.models.shot.fields import LAST_PERIOD, PERIOD_SECONDS
+from hitormiss.models.shot import court
+from hitormiss.models.shot.fields import INPUTS, TRACKING
 from hitormiss.training.progress import Say
 from hitormiss.training.reading import cells
-from hitormiss.training.reading.header import Fields, column_key, listing
+from hitormiss.training.reading.header import Fields, listing
 from hitormiss.training.reading.options import ReadOptions
-from hitormiss.training.shot.reading import frames
-from hitormiss.training.shot.reading.schemas import ALIASES, FLAG_READINGS, SCHEMAS, FlagReading
+from hitormiss.training.shot.reading import columns, evidence, plays, spellings, uci
+from hitormiss.training.shot.reading.layouts import ALIASES
+from hitormiss.training.shot.reading.placement import Placer
 
-_POINTS = r"(?i)^\s*[23](\.0)?\s*(pt|point|$)"  # What SHOT_TYPE holds in the NBA's files.
-_RIM_REACH = 16
+# Tidy rows hold these as text, beside the model's fields, `points` and `error`.
+_NAMES = (
+    *("player_id", "athlete_id", "label", "season", "game"),
+    *("team", "team_id", "opponent", "home", "away"),
+)
+_NUMBER_SPELLINGS = {"period": spellings.period, "seconds_left": spellings.clock}
+_UNSTATED_TYPE = r"(?i)^(no )?shot( \(default shot\))?$"
+_NO_PLACE = "a distance alone is not enough: the model needs each shot's x and y"
+
+Check = tuple[str, pl.Series | Flags]  # A reason, and the rows that it rules out.
 
 
 class ShotReader:
@@ -28,151 +38,193 @@ class ShotReader:
     def __init__(
         self, first: pl.DataFrame, name: str, fields: Fields, options: ReadOptions, say: Say
     ) -> None:
-        self._name, self._say = name, say
         if options.frame not in (None, *court.FRAMES):
             raise UserError(court.UNKNOWN_FRAME)
-        found = {field: fields.candidates(field, first.columns, name) for field in ALIASES}
-        if not found["x"] or not found["y"]:
+        self._name, self._say = name, say
+        self.columns, layout = columns.choose(first, name, fields, say)
+        self._placer = Placer(layout, options.frame, name, say) if layout else None
+        self.incomplete = None if layout else self._without_coordinates(first)
+        self._flag_columns = uci.flag_columns(first.columns) if layout else {}
+        if self._flag_columns:
+            x, y = (self._numbers(first, axis) for axis in "xy")
+            self._flag_reading = uci.best_reading(first, x, y)
+            say(f"{name}: reading the shot type and position flags {self._flag_reading}")
+        self._set_aside: set[str] = set()
+
+    def _without_coordinates(self, first: pl.DataFrame) -> str:
+        """Why the file cannot be scored. Only tracking logs are of use all the same."""
+        if "distance" not in self.columns:
             raise UserError(
-                f"{name} has no known coordinate columns among {listing(first.columns, 30)}. "
-                "Name them with --x-column and --y-column."
+                f"{self._name} has no known coordinate columns among "
+                f"{listing(first.columns, 30)}. Name them with --x-column and --y-column."
             )
-        if len(found["x"]) > 1:
-            raise UserError(
-                f"{name} has several x columns: {listing(found['x'])}. "
-                "Pick with --x-column and --y-column."
-            )
-        self.columns = {field: columns[0] for field, columns in found.items() if columns}
-        self._set_aside_lookalikes(first)
+        reason = f"{self._name} has no coordinates, and {_NO_PLACE}."
+        if not any(field.name in self.columns for field in TRACKING):
+            raise UserError(f"{reason} Its columns are {listing(first.columns, 30)}.")
+        return f"{reason} `train shot` can pair tracking logs with the same games' shot charts."
 
-        x = column_key(self.columns["x"])
-        known = [schema.frames for schema in SCHEMAS if column_key(schema.x) == x]
-        self._candidates = [options.frame] if options.frame else [*known, list(court.FRAMES)][0]
-        self._frames: dict[str | None, str] = {}
-        self._flags = self._flag_reading(first)
-
-    def _set_aside_lookalikes(self, first: pl.DataFrame) -> None:
-        """Drop columns whose names promise more than they hold."""
-        if column := self.columns.get("shot_type"):
-            is_points = cells.by_spelling(first[column]).drop_nulls().str.contains(_POINTS)
-            if len(is_points) and is_points.all():
-                self._say(f"{self._name}: {column!r} holds points, not a shot type; left out")
-                del self.columns["shot_type"]
-        column = self.columns.get("seconds", "")
-        is_partial = column_key(column) in ("secondsremaining", "secsleft")
-        if not is_partial or "minutes" in self.columns:
-            return
-        if not (cells.numbers(first[column], _clock).drop_nans() >= 60).any():
-            self._say(f"{self._name}: {column!r} is under 60 and has no minutes; left out")
-            del self.columns["seconds"]
-
-    def _flag_reading(self, first: pl.DataFrame) -> FlagReading:
-        """For UCI's 0/1 columns, the reading under which dunks and layups are at the rim."""
-        present = {column_key(column) for column in first.columns}
-        needed = {flag for pairs in FLAG_READINGS["as named"].values() for _, flag in pairs}
-        if not needed <= present:
-            return {}
-        x, y = (cells.numbers(first[self.columns[axis]]).to_numpy() for axis in "xy")
-        is_far = pl.Series(court.geometry(x, y).distance > _RIM_REACH)
-
-        def faults(reading: str) -> int:
-            shot_type = _flagged(first, FLAG_READINGS[reading], "shot_type")
-            far_rim_shots = (shot_type.is_in(["dunk", "layup"]) & is_far).sum()
-            return shot_type.null_count() + int(far_rim_shots)
-
-        best = min(FLAG_READINGS, key=faults)
-        self._say(f"{self._name}: reading the shot type and position flags {best}")
-        return FLAG_READINGS[best]
+    def used_columns(self) -> list[str]:
+        return list(dict.fromkeys([*self.columns.values(), *self._flag_columns.values()]))
 
     def tidy(self, batch: pl.DataFrame) -> pl.DataFrame:
-        absent = pl.repeat(None, len(batch), dtype=pl.String, eager=True)
-        raw = {
-            field: batch.get_column(self.columns.get(field, "\0"), default=absent)
-            for field in ALIASES
-        }
-        raw |= {field: _flagged(batch, self._flags, field) for field in self._flags}
-        named = ("shot_type", "position", "player", "player_id", "label", "season", "game", "team")
-        shots = pl.DataFrame(
+        rows = self._stated(batch)
+        non_shots = list(self._non_shots(batch, rows))
+        is_shot = _first_reason(non_shots, len(rows)).is_null().to_numpy()
+        rows = self._completed(batch, rows)
+        if self._placer:
+            rows = self._placer.place(rows, is_shot)
+        error = _first_reason([*non_shots, *self._faults(rows)], len(rows))
+        return rows.select(*(field.name for field in INPUTS), *_NAMES, "points", error=error)
+
+    def _text(
+        self, batch: pl.DataFrame, field: str, read: Callable[[str], str | None] | None = None
+    ) -> pl.Series:
+        if field not in self.columns:
+            return pl.Series(dtype=pl.String).clear(len(batch))
+        return cells.by_spelling(batch[self.columns[field]], read)
+
+    def _numbers(self, batch: pl.DataFrame, field: str) -> pl.Series:
+        if field not in self.columns:
+            return pl.Series(dtype=pl.Float64).clear(len(batch))
+        column = batch[self.columns[field]]
+        if field in _NUMBER_SPELLINGS:
+            return cells.numbers(column, _NUMBER_SPELLINGS[field])
+        if field in ("x", "y") and column.dtype == pl.String:
+            column = column.str.strip_suffix("px")
+        return cells.numbers(column)
+
+    def _flag(self, batch: pl.DataFrame, field: str) -> pl.Series:
+        return self._text(batch, field, spellings.flag) == "1"
+
+    def _stated(self, batch: pl.DataFrame) -> pl.DataFrame:
+        """What the file's columns and descriptions say, in its own coordinates."""
+        rows = pl.DataFrame(
             {
-                **{field: cells.by_spelling(raw[field]) for field in named},
-                **{field: cells.numbers(raw[field]) for field in ("x", "y", "distance", "minutes")},
-                "period": cells.numbers(raw["period"], _period),
-                "seconds": cells.numbers(raw["seconds"], _clock),
-                "zone": cells.text(raw["zone"]),
+                **{
+                    field.name: (self._numbers if field.is_numeric else self._text)(
+                        batch, field.name
+                    )
+                    for field in INPUTS
+                },
+                **{name: self._text(batch, name) for name in _NAMES},
+                "distance": self._numbers(batch, "distance"),
+                "points": self._text(batch, "points", spellings.points).cast(pl.Float64),
+                "zone": batch[self.columns["zone"]] if "zone" in self.columns else None,
             }
         )
-        # Minutes are added to seconds that run 0 to 59, not to those that count the whole period.
-        minutes = pl.col("minutes") if "minutes" in self.columns else pl.lit(0)
-        seconds = pl.col("seconds")
-        shots = self._to_court(shots).with_columns(
-            seconds_left=pl.when(seconds >= 60).then(seconds).otherwise(60 * minutes + seconds)
+        if self._flag_columns:
+            rows = rows.with_columns(*uci.flagged(batch, self._flag_reading))
+        if "label" in self.columns and self.columns["label"] == self.columns.get("points"):
+            rows = rows.with_columns(label=(pl.col("points") > 0).cast(pl.String))
+        if "is_three" in self.columns:
+            rows = rows.with_columns(
+                pl.col("points").fill_null(2.0 + self._flag(batch, "is_three").cast(pl.Float64))
+            )
+        if "description" in self.columns:
+            said = plays.described(cells.text(batch[self.columns["description"]]))
+            rows = rows.with_columns(
+                said["is_free_throw"],
+                said["is_other_play"],
+                pl.col("distance").fill_null(said["distance"]),
+                pl.col("points").replace(0, None).fill_null(said["points"]),
+            )
+        return rows
+
+    def _non_shots(self, batch: pl.DataFrame, rows: pl.DataFrame) -> Iterator[Check]:
+        # The live feed's column of points names the other plays: 2pt, 3pt, freethrow, rebound.
+        kinds = [rows["shot_type"]]
+        if rows["points"].has_nulls():
+            kinds.append(self._text(batch, "points"))
+        yield plays.FREE_THROW, rows["points"] == 1
+        yield from ((plays.FREE_THROW, plays.is_free_throw(kind)) for kind in kinds)
+        if "is_free_throw" in self.columns:
+            yield plays.FREE_THROW, self._flag(batch, "is_free_throw")
+        if "description" in self.columns:
+            yield plays.FREE_THROW, rows["is_free_throw"]
+            yield plays.NOT_A_SHOT, rows["is_other_play"] & rows["shot_type"].is_null()
+        if "is_shot" in self.columns:
+            yield plays.NOT_A_SHOT, ~self._flag(batch, "is_shot")
+        yield from ((plays.NOT_A_SHOT, plays.is_other_play(kind)) for kind in kinds)
+
+    def _completed(self, batch: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
+        """`rows`, with what follows from their other columns, and without placeholders."""
+        points, distance, seconds = pl.col("points"), pl.col("distance"), pl.col("seconds_left")
+        changes: dict[str, pl.Expr | pl.Series] = {
+            "points": pl.when(points.is_between(2, 3)).then(points),
+            # The NBA's play-by-play gives 0 for a three whose distance it leaves unsaid.
+            "distance": pl.when((distance != 0) | points.ne_missing(3)).then(distance),
+            "shot_type": _stated_types(rows["shot_type"], self._text(batch, "descriptor")),
+            "season": _seasons(rows["season"], rows["game"]),
+        }
+        if "minutes" in self.columns:
+            # Seconds of 60 or more already count the whole period.
+            whole = 60 * pl.lit(self._numbers(batch, "minutes")) + seconds
+            changes["seconds_left"] = pl.when(seconds >= 60).then(seconds).otherwise(whole)
+        has = self.columns.keys()
+        if has >= {"athlete_id", "description"} and "player" not in has:
+            changes["player"] = plays.shooters(cells.text(batch[self.columns["description"]]))
+        if has >= {"team_id", "home_id", "home"} and "team" not in has:
+            is_home = pl.col("team_id") == self._text(batch, "home_id")
+            changes["team"] = pl.when(is_home).then("home").when(~is_home).then("away")
+        return rows.with_columns(*self._possible_tracking(rows), **changes)
+
+    def _possible_tracking(self, rows: pl.DataFrame) -> Iterator[pl.Series]:
+        """Real logs hold impossible values, such as negative touch times. Their shots are sound."""
+        for field in TRACKING:
+            if field.name not in self.columns:
+                continue
+            for fault in field.faults(rows[field.name].to_numpy()):
+                if field.name not in self._set_aside:
+                    self._say(f"{self._name}: {fault.message}; other values are left out")
+                self._set_aside.add(field.name)
+                yield rows[field.name].set(pl.Series(fault.rows), None)
+
+    def _faults(self, rows: pl.DataFrame) -> Iterator[Check]:
+        x, y, stated = (rows[name].to_numpy() for name in ("x", "y", "distance"))
+        missing = "x or y is missing or is not a number" if self._placer else _NO_PLACE
+        yield missing, np.isnan(x) | np.isnan(y)
+        yield f"off the court: {court.COURT_RULE}", ~np.asarray(court.on_court(x, y))
+        yield (
+            "the stated distance disagrees with x and y",
+            evidence.contradicts_distance(x, y, stated),
         )
-        return shots.select(*named, "x", "y", "period", "seconds_left", error=_errors(shots))
-
-    def _to_court(self, shots: pl.DataFrame) -> pl.DataFrame:
-        """Each season gets its own frame, since joined files mix them."""
-        x, y = np.empty((2, len(shots)))
-        for season in shots["season"].unique(maintain_order=True):
-            rows = shots["season"].eq_missing(season).to_numpy()
-            own = shots if rows.all() else shots.filter(rows)
-            if season not in self._frames:
-                earlier = next(reversed(self._frames.values()), None)
-                frame = frames.choose(own, self._candidates, self._name, earlier)
-                self._frames[season] = frame
-                if frame != earlier:
-                    self._say(f"{self._name}: frame {frame} ({court.FRAMES[frame].description})")
-            to_court = court.FRAMES[self._frames[season]].to_court
-            x[rows], y[rows] = to_court(own["x"].to_numpy(), own["y"].to_numpy())
-        return shots.with_columns(x=x, y=y)
+        for field in INPUTS:
+            column = rows[field.name]
+            if field.required or not column.count():
+                continue
+            if field.is_numeric:
+                # To a Field, NaN means "not given". Here it is a cell that holds no number.
+                for fault in field.faults(column.fill_nan(np.inf).to_numpy()):
+                    yield fault.message, fault.rows
+            else:
+                names = column.unique()
+                for fault in field.faults(names.to_list()):
+                    yield fault.message, column.is_in(names.filter(fault.rows).implode())
 
 
-def _period(spelling: str) -> str:
-    if overtime := re.fullmatch(r"(?i)(\d?) ?ot ?(\d?)", spelling):
-        return str(4 + int(overtime[1] or overtime[2] or 1))
-    quarter = re.fullmatch(r"(?i)q? ?(\d+)(?:,0+|st|nd|rd|th|q)?(?: quarter| qtr)?", spelling)
-    return quarter[1] if quarter else spelling
+def _stated_types(types: pl.Series, descriptors: pl.Series) -> pl.Series:
+    if descriptors.count():
+        types = plays.action_names(descriptors, types)
+    names = types.unique()
+    unstated = names.filter(names.str.contains(_UNSTATED_TYPE))
+    return types.replace(unstated, None) if len(unstated) else types
 
 
-def _clock(spelling: str) -> str:
-    spelling = spelling.replace(",", ".")
-    clock = re.fullmatch(r"(\d{1,2}):(\d\d(?:\.\d+)?)", spelling)
-    return str(60 * int(clock[1]) + float(clock[2])) if clock else spelling
+def _seasons(stated: pl.Series, games: pl.Series) -> pl.Series:
+    """The stated seasons, or else those in the game ids."""
+    if stated.null_count():
+        stated = stated.fill_null(cells.by_spelling(games, spellings.season_of_game))
+    # NBA.com calls the WNBA's summer of 2025 "2025-26".
+    is_wnba = games.str.starts_with("10") & (games.str.len_bytes() == len("1022500001"))
+    if is_wnba.any():
+        return stated.str.replace(r"^(\d{4})-\d\d$", "$1").zip_with(
+            is_wnba.fill_null(False), stated
+        )
+    return stated
 
 
-def _flagged(batch: pl.DataFrame, reading: FlagReading, field: str) -> pl.Series:
-    columns = {column_key(column.name): column for column in batch}
-    choices = [
-        pl.when(pl.lit(cells.numbers(columns[flag])) == 1).then(pl.lit(value))
-        for value, flag in reading[field]
-    ]
-    return pl.select(pl.coalesce(choices)).to_series()
-
-
-def _errors(shots: pl.DataFrame) -> pl.Expr:
-    """Why each row cannot be scored. These are the API's rules."""
-    x, y, stated = (shots[field].to_numpy() for field in ("x", "y", "distance"))
-    period, seconds_left = pl.col("period"), pl.col("seconds_left")
-    shot_types = shots["shot_type"].drop_nulls().unique()
-    positions = shots["position"].drop_nulls().unique()
-    strange_types = [name for name in shot_types if not names.family_of(name)]
-    strange_positions = [name for name in positions if not names.position_of(name)]
-    checks = {
-        "x or y is missing or is not a number": pl.lit(np.isnan(x) | np.isnan(y)),
-        f"off the court: {court.COURT_RULE}": ~pl.lit(np.asarray(court.on_court(x, y))),
-        "the distance column disagrees with x and y": pl.lit(
-            frames.contradicts_distance(x, y, stated)
-        ),
-        f"unknown shot type: use {', '.join(names.FAMILIES)} or an NBA action name": pl.col(
-            "shot_type"
-        ).is_in(strange_types),
-        "unknown position: use guard, forward or center": pl.col("position").is_in(
-            strange_positions
-        ),
-        f"the period must be a whole number from 1 to {LAST_PERIOD}": ~period.is_in(
-            [float(number) for number in range(1, LAST_PERIOD + 1)]
-        ),
-        f"the clock must be from 0 to {PERIOD_SECONDS} seconds": ~seconds_left.is_between(
-            0, PERIOD_SECONDS
-        ),
-    }
-    return pl.coalesce(pl.when(fails).then(pl.lit(reason)) for reason, fails in checks.items())
+def _first_reason(checks: Iterable[Check], count: int) -> pl.Series:
+    failed = [pl.when(pl.Series(rows)).then(pl.lit(why)) for why, rows in checks if rows.any()]
+    if not failed:
+        return pl.Series(dtype=pl.String).clear(count)
+    return pl.select(pl.coalesce(failed)).to_series()

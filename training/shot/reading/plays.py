@@ -1,0 +1,54 @@
+"""Play-by-play rows: which are field-goal attempts, and what their descriptions state."""
+
+import polars as pl
+
+FREE_THROW = "a free throw, not a field-goal attempt"
+NOT_A_SHOT = "not a field-goal attempt"
+
+_FREE_THROW = r"(?i)free[ _-]?throw"
+_OTHER_PLAY = (
+    r"(?i)rebound|foul|turnover|jump ?ball|substitution|time ?out|violation|steal|traveling"
+    r"|bad pass|enters the game|\b(start|end)\b.*\b(period|quarter|half|game)|^block"
+    r"|ejection|review|challenge|delay|technical|goaltending|charge|kicked ball| vs\.? "
+)
+_OUTCOME = r"(?i)\b(makes|made|miss|misses|missed|blocks|pts)\b"
+
+
+def described(text: pl.Series) -> pl.DataFrame:
+    """What descriptions such as "A misses 26-foot three point jumper" say, or else null."""
+    text_column = pl.col("text")
+    return text.to_frame("text").select(
+        distance=text_column.str.extract(r"(\d{1,2})-foot").cast(pl.Float64, strict=False),
+        points=pl.when(text_column.str.contains(r"(?i)three[ -]point|\b3-?pt\b"))
+        .then(3.0)
+        .when(text_column.str.contains(r"(?i)two[ -]point|\b2-?pt\b"))
+        .then(2.0),
+        is_free_throw=text_column.str.contains(_FREE_THROW),
+        is_other_play=text_column.str.contains(_OTHER_PLAY) & ~text_column.str.contains(_OUTCOME),
+    )
+
+
+def shooters(text: pl.Series) -> pl.Series:
+    """From ESPN's descriptions. Blocked shots count too, or a missing name would mean a miss."""
+    blocked = text.str.extract(r" blocks (.+?) ?'s? ")
+    return text.str.extract(r"^(.+?) (?:makes|made|misses|missed) ").fill_null(blocked)
+
+
+def is_free_throw(kinds: pl.Series) -> pl.Series:
+    return _matches(kinds, _FREE_THROW)
+
+
+def is_other_play(kinds: pl.Series) -> pl.Series:
+    return _matches(kinds, _OTHER_PLAY)
+
+
+def _matches(kinds: pl.Series, pattern: str) -> pl.Series:
+    """A column of kinds of play has few distinct values, so each is searched once."""
+    distinct = kinds.unique()
+    return kinds.is_in(distinct.filter(distinct.str.contains(pattern)).implode())
+
+
+def action_names(descriptor: pl.Series, kind: pl.Series) -> pl.Series:
+    """The live feed's "driving" and "Layup" as the shot charts' "driving Layup Shot"."""
+    kind = kind.str.replace(r"(?i)^(layup|dunk|hook)$", "$1 Shot")
+    return (descriptor + " " + kind).fill_null(kind)
