@@ -39,6 +39,6 @@ def sign_of(sequence: str) -> str | None:
 def mark_emoticons(text: bytearray) -> None:
     """Replace faces and hearts that are typed in punctuation. A pattern's group marks a sad one."""
     for opening, pattern in _EMOTICONS:
-        if opening in text:
+        if ord(opening) in text:
             for face in list(pattern.finditer(text)):
                 signs.overwrite(text, *face.span(), signs.DISLIKE if face[1] else signs.LIKING)

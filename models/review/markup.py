@@ -26,12 +26,12 @@ _BRACKETED = re.compile(
 
 # An address is found by its "://" or by a dot, and its start by looking back from there.
 _PATH = rb"(?:[.,;:!?']*+(?:[^\s<>\"().,;:!?'\xc2\xff]|\([\w%-]*+\)))*+"
-_AFTER_SCHEME = re.compile(rb"://" + _PATH)
+_AFTER_SCHEME = re.compile(rb"/(?<=:/)/" + _PATH)
 _AFTER_HOST = re.compile(
-    rb"\.(?:(?<=\bwww\.)\w|(?:com|org|net|edu|gov|co\.uk)\b|[a-z]{2,6}+/(?=\w++[-/?=.]?\w*+[-/?=\d])"
+    rb"\.(?=\w)(?:(?<=\bwww\.)\w|(?:com|org|net|edu|gov|co\.uk)\b|[a-z]{2,6}+/(?=\w++[-/?=.]?\w*+[-/?=\d])"
     rb"|(?:ly|be|co|io|tv|gl)/)" + _PATH
 )
-_ADDRESS_START = re.compile(rb"(?:[\w@-]++\.?)*+")  # Matched against the text in reverse.
+_ADDRESS_START = re.compile(rb":?(?:[\w@-]++\.?)*+")  # Matched against the text in reverse.
 _LONGEST_HOST = 80
 
 _BULLET = rb"(?:[-*+]|--|\d{1,2}[.)])[ \t]++(?!out of)"
@@ -48,11 +48,11 @@ _CLAUSE_ENDS = (b".", b"!", b"?", b";", b":", b")", b"\xff")
 
 
 def blank_markup(text: bytearray) -> None:
-    if b"<" in text:
+    if ord("<") in text:
         text[:] = _TAG.sub(_blank_tag, text)
-    if b"[" in text:
+    if ord("[") in text:
         _blank_brackets(text)
-    if b"://" in text:
+    if ord("/") in text:
         _blank_addresses(text, _AFTER_SCHEME)
     _blank_addresses(text, _AFTER_HOST)
 
@@ -72,7 +72,8 @@ def _blank_brackets(text: bytearray) -> None:
 
 
 def _blank_addresses(text: bytearray, rest: re.Pattern[bytes]) -> None:
-    for found in list(rest.finditer(text)):
+    end = 0
+    while found := rest.search(text, end):
         middle, end = found.span()
         before = _ADDRESS_START.match(text[max(middle - _LONGEST_HOST, 0) : middle][::-1])
         if before and before.end():
@@ -84,10 +85,10 @@ def _blank_addresses(text: bytearray, rest: re.Pattern[bytes]) -> None:
 
 def end_paragraphs(text: bytearray) -> None:
     """Blank list markers, and put a full stop after a paragraph, item or heading that lacks one."""
-    if b"\n" not in text:
+    if ord("\n") not in text:
         return
     breaks = [found.span() for found in _PARAGRAPH.finditer(text)]
-    if b"#" in text:
+    if ord("#") in text:
         breaks += [(found.end(), found.end() + 1) for found in _HEADING.finditer(text)]
     for start, end in breaks:
         before = text[max(start - _LOOK_BACK, 0) : start].rstrip(_CLOSERS)

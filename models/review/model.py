@@ -24,6 +24,9 @@ MOST_TOP_WORDS = 100
 # Counted words add up without end in a long text, until the probability would round to 0 or 1.
 _MOST_LOG_ODDS = 30.0
 _MOST_WITHOUT_OPINION = logit(0.68)
+# Signs are averaged, and this many words count as one more sign that is worth nothing: in a long
+# review, a rating is more often someone else's and a smiley more often a joke.
+_WORDS_A_SIGN = 400
 _UNKNOWN = 2  # Its place in `ReviewModel.verdicts`.
 
 
@@ -42,7 +45,11 @@ class Evidence(NamedTuple):
     slope: Floats
     offset: Floats
     from_words: Floats  # offset + slope * the sum of `added`
-    from_signs: Floats  # The mean worth of the ratings and emoji.
+    sign_share: Floats  # The share of its worth that each rating and emoji adds.
+
+    @property
+    def from_signs(self) -> Floats:
+        return self.sign_share * self.tally.worth
 
 
 class ReviewModel(Predictor):
@@ -92,8 +99,8 @@ class ReviewModel(Predictor):
         added = values * self._weights.find(keys)
         slope, offset = self._by_length.take(lengths, axis=1, mode="clip")
         from_words = offset + slope * tokens.total(np.add.reduce(added, dtype=np.float64))
-        from_signs = self._sign_weight * tally.worth / np.maximum(tally.signs, 1)
-        return Evidence(tokens, tally, added, slope, offset, from_words, from_signs)
+        a_sign = self._sign_weight / (np.maximum(tally.signs, 1) + tally.words / _WORDS_A_SIGN)
+        return Evidence(tokens, tally, added, slope, offset, from_words, a_sign)
 
     def _limited(self, evidence: Evidence) -> Floats:
         """The words' log-odds. Without a word of opinion, a text gets no confident verdict."""
@@ -160,7 +167,7 @@ class ReviewModel(Predictor):
         limited = self._limited(evidence)
         kept = np.divide(limited, from_words, np.ones_like(limited), where=limited != from_words)
         added = evidence.added * (is_judged * kept * evidence.slope).take(tokens.text_of)
-        a_sign = is_judged * self._sign_weight / np.maximum(evidence.tally.signs, 1)
+        a_sign = is_judged * evidence.sign_share
         worth = self.featurizer.vocabulary.traits.worth.take(tokens.entries)
         added[0] += worth * a_sign.take(tokens.text_of)
         biases = np.where(is_judged, kept * evidence.offset, self._base_log_odds)

@@ -38,7 +38,7 @@ def _compile(pattern: bytes) -> re.Pattern[bytes]:
 
 
 _SLASH = _compile(rb"/ ?%(scale)b%(unit)b")
-_OUT_OF = _compile(rb"out[ -]of[ -]++(?:a (?:possible )?)?%(scale)b%(unit)b")
+_OUT_OF = _compile(rb"out(?:[ -]of|ta)[ -]++(?:a (?:possible )?)?%(scale)b%(unit)b")
 _STARS = _compile(rb"star(?<![a-z]star)s?\b(?: (?:of|on) %(scale)b%(stop)b)?(?!')")
 _STAR_ROW = _compile(rb"\xc2(?:%b|%b)(?: *+%%(star)b)*+(?: *+1/2)?" % (_FULL[1:], _EMPTY[1:]))
 _SCORE = _compile(
@@ -65,7 +65,8 @@ _SHADED_GRADES = (
 )
 
 _STOP = _compile(rb"%(stop)b")
-_DENIED = _compile(rb"(?:\bnot|n't|\bnever|\bhardly)(?: (?:quite|exactly|worth|deserve|an?))* \Z")
+_DENIED = _compile(rb"(?:\b(?:not|never|hardly|[cw]ould(?: have|'?ve) (?:been|given))|n't)"
+    rb"(?: (?:quite|exactly|worth|deserve|it|this|an?))* \Z")
 _ANNOUNCING = _compile(rb"(?:\b(?:rating|rated?|score|verdict|g[ai]ve (?:it|this))\W*+(?:an? )?)\Z")
 _BEFORE_NO_RATING = _compile(
     rb"(?:\b(?:the|its|his|her|every|their|these|those|both|first|last|final|other|on|since|until|till|opens"
@@ -73,7 +74,7 @@ _BEFORE_NO_RATING = _compile(
 )
 _AFTER_NO_RATING = _compile(
     rb"[ -]*+(?:of|the way|way|through|into|times|people|time|hours?|miles?|inch|full|empty"
-    rb"|are|were|have|had|who|whose|hotels?|restaurants?|resort|general|chef|wars|trek)\b"
+    rb"|are|were|have|had|who|whose|hotels?|restaurants?|resort|general|chef|wars|trek|scale)\b"
 )
 _PLURAL = _compile(rb" (?!this|its|was|is|as|does)[a-z]++(?<=[^su]s)\b(?!')")
 # "Two stars collide" is about the cast, so a spelled number needs more to count.
@@ -85,7 +86,8 @@ _AFTER_SPELLED_STARS = _compile(
 def mark_ratings(text: bytearray) -> None:
     """Replace each rating by its sign. Each kind is replaced before the next is looked for."""
     for opening, find, pattern in _KINDS:
-        if opening in text and (parts := list(pattern.finditer(text))):
+        if ord(opening) in text and (first := pattern.search(text)):
+            parts = list(pattern.finditer(text, first.start()))
             for start, end, rating in [found for part in parts for found in find(text, part)]:
                 if not _before(_DENIED, text, start):
                     # A half rounds down: 3.25 out of 5 is nearer in worth to 6 than to 7.
@@ -116,8 +118,6 @@ def _out_of_scale(text: bytearray, part: re.Match[bytes]) -> Iterator[_Found]:
         return
     (score, value), scale, end = found, _value(part["scale"]), part.end()
     start = score.start()
-    if score["row"] and score["row"][0] == ord("*") and not part["scale"].startswith(b"*"):
-        value = min(value, scale)
     is_certain = part["unit"] or score["unit"] or score["row"] or _before(_ANNOUNCING, text, start)
     if not is_certain:
         is_slash, ends_clause = part[0].startswith(b"/"), _STOP.match(text, end)
@@ -142,6 +142,10 @@ def _counted_stars(text: bytearray, part: re.Match[bytes]) -> Iterator[_Found]:
     if score["number"] in _NUMBERS and not _AFTER_SPELLED_STARS.match(text, part.end()):
         return
     scale = _value(part["scale"]) if part["scale"] else _star_scale(value)
+    if text.endswith(b" of ", 0, score.start()):  # "2 of 5 stars", but not "a pair of 5 stars".
+        if not (found := _score_before(text, score.start() - len(b"of "))):
+            return
+        scale, (score, value) = value, found
     yield score.start(), part.end(), 10 * value / max(scale, 1)
 
 

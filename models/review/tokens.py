@@ -28,7 +28,7 @@ _SIMPLER = bytes(
     ord(_SAME_AS.get(character, character) if character in _KEPT else " ")
     for character in map(chr, range(128))
 ) + bytes(range(128, 256))
-_DOUBLE_DASH, _SPACED_DASH = re.compile(rb"--"), re.compile(rb"-(?<=[ \xff]-)(?=[ \xff])")
+_DASH = re.compile(rb"-(?:-|(?<=[ \xff-]-)(?=[ \xff]))")  # It is read as a semicolon.
 _PADDINGS = [
     *((mark, b" %b " % mark) for mark in (*MARKS, BOUNDARY)),
     (SIGN_LEAD, b" " + SIGN_LEAD),
@@ -54,21 +54,20 @@ def _read_piece(piece: str) -> str:
 _FOLDER = Folder(_read_piece)
 
 
-def _cleaned(folded: Iterable[str]) -> bytes:
+def _cleaned(folded: Iterable[str]) -> bytearray:
     """The texts between BOUNDARY bytes, as they are read. No byte moves, so offsets hold."""
     text = bytearray(BOUNDARY.join([b"", *map(str.encode, folded), b""]).lower())
     markup.blank_markup(text)
     emoji.mark_emoticons(text)
     ratings.mark_ratings(text)
     markup.end_paragraphs(text)
-    # A dash is read as a semicolon.
-    return _SPACED_DASH.sub(b";", _DOUBLE_DASH.sub(b"; ", text)) if b"-" in text else bytes(text)
+    return text
 
 
 def spaced(texts: Iterable[str]) -> bytes:
     """The tokens of all texts between spaces, with BOUNDARY before, between and after the texts."""
     # Dropping apostrophes makes "isn't" and "isnt" one word, and frees words from single quotes.
-    joined = _cleaned(map(_FOLDER.fold, texts)).translate(_SIMPLER, b"'`")
+    joined = _DASH.sub(b";", _cleaned(map(_FOLDER.fold, texts))).translate(_SIMPLER, b"'`")
     for mark, padded in _PADDINGS:
         joined = joined.replace(mark, padded)
     return joined
