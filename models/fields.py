@@ -13,7 +13,7 @@ from hitormiss.models.arrays import Flags, Floats
 from hitormiss.models.spelling import LONGEST_NAME, name_key, nearest
 
 # By field name, all of one length. Numbers are float64 arrays, with NaN for "not given"; names and
-# texts are sequences, with None. Names may also be a Categorical. An optional field may be left out.
+# texts are sequences, with None. Names may be a Categorical. An optional field may be left out.
 Columns = Mapping[str, Any]
 Kind = Literal["number", "integer", "name", "text"]
 

@@ -1,11 +1,28 @@
-from hitormiss.service.application import Application
-from hitormiss.service.routes import inference_protocol, pages, reviews, search, shots, status
-from hitormiss.service.settings import Settings
+"""The service as an ASGI app: `uvicorn hitormiss.service.app:app`, or `create_app()`."""
+
+from functools import cache
+from pathlib import Path
+
+from hitormiss.service.api import Api
+from hitormiss.service.routes import inference_protocol, pages, predictions, reviews, status
+from hitormiss.service.settings import Settings, read_settings
+
+app: Api  # Made when it is first asked for, so that importing `create_app` loads no model.
 
 
-def create_app(settings: Settings) -> Application:
-    """The service, with its models loaded. A missing or damaged model file raises UserError."""
-    app = Application(settings)
-    for routes in (shots, reviews, search, status, inference_protocol, pages):
-        routes.add_to(app)
-    return app
+def create_app(settings: Settings | None = None, last_good: Path | None = None) -> Api:
+    """The service, with its models loaded. A bad setting or model file raises UserError.
+
+    Without `settings`, they are read from the environment. ModelStore explains `last_good`.
+    """
+    api = Api(settings or read_settings(), last_good)
+    for routes in (predictions, reviews, status, inference_protocol, pages):
+        routes.add_to(api)
+    return api
+
+
+@cache
+def __getattr__(name: str) -> Api:
+    if name != "app":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return create_app()

@@ -6,7 +6,6 @@ from typing import Any
 
 import orjson
 from fastapi.exceptions import RequestValidationError
-from pydantic import ValidationError
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
@@ -21,6 +20,7 @@ _ADVICE = {
     404: "There is no such route. /docs lists them.",
     405: "This route takes another method. The Allow header names it.",
 }
+_V1_ADVICE = 'KServe\'s V1 protocol is not served. Give its client protocol="v2".'
 
 
 class ApiError(Exception):
@@ -33,50 +33,69 @@ class ApiError(Exception):
         headers: Mapping[str, str] | None = None,
     ) -> None:
         self.status, self.headers = status, headers
-        self.details = [{"type": kind, "loc": list(location), "msg": message}]
+        safe = [
+            part if isinstance(part, int) or _FIELD_NAME.fullmatch(part) else "?"
+            for part in location
+        ]
+        self.details: list[dict[str, Any]] = [{"type": kind, "loc": safe, "msg": message}]
 
     def response(self, path: str) -> Response:
-        status = self.status
+        status, first = self.status, self.details[0]
         body: dict[str, Any] = {"detail": self.details}
         if path.startswith("/v2"):
             # The Open Inference Protocol asks for one `error` string, and its clients expect 400.
-            first: dict[str, Any] = self.details[0]
             where = ".".join(map(str, first["loc"]))
-            summary = f"{where}: {first['msg']}" if where else first["msg"]
-            status, body = 400 if status == 422 else status, body | {"error": summary}
+            body["error"] = f"{where}: {first['msg']}" if where else first["msg"]
+            status = 400 if status == 422 else status
+        elif path.startswith("/v1/") and status == 404:
+            body = {"detail": [first | {"msg": _V1_ADVICE}], "error": _V1_ADVICE}
         return Response(orjson.dumps(body), status, self.headers, "application/json")
 
 
-def invalid(
-    error: ValidationError | RequestValidationError,
-    prefix: Location = (),
-    known_fields: Sequence[str] = (),
-) -> ApiError:
-    """A 422 for pydantic's findings."""
-    if isinstance(error, ValidationError):
-        found: Sequence[Any] = error.errors(include_url=False, include_input=False)
-    else:
-        found = error.errors()
-    refusal = ApiError(422, "", (), "")
-    refusal.details = [_detail(one, prefix, known_fields) for one in found[:_MOST_DETAILS]]
-    return refusal
+def busy() -> ApiError:
+    message = "The service has too much work in hand. Try again in a second."
+    return ApiError(503, "busy", (), message, {"Retry-After": "1"})
 
 
-def _detail(found: Mapping[str, Any], prefix: Location, known: Sequence[str]) -> dict[str, Any]:
-    location = [*prefix, *(part for part in found["loc"] if part not in _UNION_BRANCHES)]
-    message = found["msg"].removeprefix("Value error, ")
-    match found["type"]:
+def timed_out(seconds: float) -> ApiError:
+    message = f"The request did not arrive within {seconds:g} seconds. Send it again, faster."
+    return ApiError(408, "timeout", ["body"], message, {"Connection": "close"})
+
+
+def too_many(location: Location, most: int) -> ApiError:
+    message = f"Send at most {most:,} items here. Split a larger batch into several requests."
+    return ApiError(422, "too_long", location, message)
+
+
+def unknown_name(location: Location, known: Sequence[str]) -> ApiError:
+    """The refusal of the field or parameter that `location` ends with."""
+    names = ", ".join(nearest(str(location[-1]).lower(), known)) if known else "none"
+    message = f"Unknown name, or one given twice. Nearest valid names: {names}"
+    return ApiError(422, "extra_forbidden", location, message)
+
+
+def invalid(findings: Sequence[Any], prefix: Location = (), known: Sequence[str] = ()) -> ApiError:
+    """A 422 for pydantic's findings, about a value at `prefix` with the fields `known`."""
+    first, *others = (_reworded(one, prefix, known) for one in findings[:_MOST_DETAILS])
+    first.details += [other.details[0] for other in others]
+    return first
+
+
+def _reworded(finding: Mapping[str, Any], prefix: Location, known: Sequence[str]) -> ApiError:
+    location = [*prefix, *(part for part in finding["loc"] if part not in _UNION_BRANCHES)]
+    message = finding["msg"]
+    match finding["type"]:
         case "extra_forbidden":
-            names = nearest(str(location[-1]).lower(), known)
-            message = f"Unknown field, or one given twice. Nearest valid names: {', '.join(names)}"
+            return unknown_name(location, known)
+        case "too_long":
+            return too_many(location, finding["ctx"]["max_length"])
+        case "string_too_long":
+            message = f"It is longer than {finding['ctx']['max_length']:,} characters. Shorten it."
         case "missing":
             message = f"Field required. Add {location[-1]}"
         case "json_invalid":
             message += ". Send one JSON object, in UTF-8"
-    safe = [
-        part if isinstance(part, int) or _FIELD_NAME.fullmatch(part) else "?" for part in location
-    ]
-    return {"type": found["type"], "loc": safe, "msg": message}
+    return ApiError(422, finding["type"], location, message)
 
 
 def as_api_error(error: Exception) -> ApiError:
@@ -84,7 +103,7 @@ def as_api_error(error: Exception) -> ApiError:
         case ApiError():
             return error
         case RequestValidationError():
-            return invalid(error)
+            return invalid(error.errors())
         case HTTPException(status_code=status):
             return ApiError(status, "http", (), _ADVICE.get(status, error.detail), error.headers)
     return ApiError(500, "internal", (), "The service failed. Report this reply's X-Request-ID.")

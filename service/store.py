@@ -1,14 +1,16 @@
 """The models being served, and swapping them as files in the models folder change."""
 
-import os
+import asyncio
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from hitormiss.models import catalog, modelfile
+from hitormiss.models.atomic import replacing
 from hitormiss.models.errors import UserError
 from hitormiss.models.model import Model
-from hitormiss.service import logs
 from hitormiss.service.errors import ApiError, Location
+from hitormiss.service.monitoring import logs
 
 M = TypeVar("M", bound=Model)
 
@@ -52,6 +54,14 @@ class ModelStore:
         message = f"That model's task is {model.task}. Use one of: {usable}"
         raise ApiError(422, "wrong_model", location, message)
 
+    async def watch(self, seconds: float) -> None:
+        while self._folder:
+            await asyncio.sleep(seconds)
+            try:
+                await asyncio.to_thread(self.refresh)
+            except Exception as error:
+                logs.error("reloading failed", error)
+
     def refresh(self) -> None:
         """Swap in what has changed. A bad file leaves the old model serving."""
         try:
@@ -61,30 +71,37 @@ class ModelStore:
                 logs.error("models folder unreadable", reason=str(error))
             self.problems = self.problems | {".": "The models folder cannot be read."}
             return
-        unchanged = {file.path.name for name, file in files.items() if self._seen.get(name) == file}
-        problems = {name: why for name, why in self.problems.items() if name in unchanged}
-        for path in (file.path for file in files.values() if file.path.name not in unchanged):
-            try:
-                self._accept(path)
-            except UserError as error:
-                logs.error("model refused", reason=str(error))
-                # Callers are told the file's name, but not where the server keeps it.
-                problems[_printable(path.name)] = _printable(
-                    str(error).replace(str(path), path.name)
-                )
+        problems = {}
+        for name, file in files.items():
+            shown = _printable(file.path.name)
+            if self._seen.get(name) != file:
+                problems[shown] = self._problem_with(file.path)
+            elif shown in self.problems:
+                problems[shown] = self.problems[shown]
         for name in self.models.keys() - files.keys():
             self._remove(name)
-        self._seen, self.problems = files, problems
+        self._seen, self.problems = files, {name: why for name, why in problems.items() if why}
+
+    def _problem_with(self, path: Path) -> str:
+        """Serve the file, or say why not."""
+        try:
+            self._accept(path)
+        except UserError as error:
+            reason = str(error)
+        except Exception as error:  # Such as a MemoryError.
+            reason = f"{path} could not be loaded ({type(error).__name__}). Replace or remove it."
+        else:
+            return ""
+        logs.error("model refused", reason=reason)
+        # Callers are told the file's name, but not where the server keeps it.
+        return _printable(reason.replace(str(path), path.name))
 
     def _files(self) -> dict[str, _File]:
         files = {name: _File(path) for name, path in catalog.SHIPPED.items()}
         try:
             for path in sorted(self._folder.iterdir()) if self._folder else ():
                 if path.suffix == modelfile.SUFFIX and not path.name.startswith("."):
-                    status = path.stat() if path.exists() else path.lstat()
-                    files[path.stem] = _File(
-                        path, (status.st_ino, status.st_size, status.st_ctime_ns)
-                    )
+                    files[path.stem] = _File(path, _signature(path))
         except OSError as error:
             raise UserError(f"Cannot read the folder {self._folder}: {error.strerror}.") from error
         return files
@@ -113,14 +130,20 @@ class ModelStore:
             (self._last_good / f"{name}{modelfile.SUFFIX}").unlink(missing_ok=True)
 
 
+def _signature(path: Path) -> tuple[int, ...]:
+    with suppress(OSError):  # Reading the file will tell what is wrong with it.
+        status = path.stat()
+        return status.st_ino, status.st_size, status.st_ctime_ns
+    return ()
+
+
 def _keep(copy: Path, data: bytes) -> None:
-    draft = copy.with_suffix(f".{os.getpid()}")
     try:
-        draft.write_bytes(data)
-        draft.replace(copy)
-    except OSError as error:
+        with replacing(copy) as draft:
+            draft.write_bytes(data)
+    except (OSError, UserError) as error:
         logs.error("no spare copy of a model", reason=str(error))
 
 
 def _printable(text: str) -> str:
-    return text.encode(errors="replace").decode()
+    return text.encode(errors="backslashreplace").decode()

@@ -1,122 +1,57 @@
-"""The Open Inference Protocol (V2) over REST, as KServe and Triton clients speak it."""
+"""The Open Inference Protocol (V2) over REST, as KServe, Triton and MLServer clients speak it."""
 
-from typing import Any
+from typing import Any, NotRequired
 
-import numpy as np
+from fastapi import Request, Response
 from typing_extensions import TypedDict
 
+from hitormiss.models import catalog
+from hitormiss.models.answers import Reply
 from hitormiss.models.model import Model
 from hitormiss.models.predictor import Predictor
-from hitormiss.models.review.model import ReviewModel
-from hitormiss.models.shot.court import FRAMES, UNKNOWN_FRAME
-from hitormiss.models.shot.model import ShotModel
-from hitormiss.service import quick, tensors
-from hitormiss.service.application import Application
-from hitormiss.service.columns import REVIEW_COLUMNS, SHOT_COLUMNS, as_shots
+from hitormiss.service.api import Api
+from hitormiss.service.dispatch.direct import Call, Endpoint
 from hitormiss.service.errors import ApiError
-from hitormiss.service.replies import review_reply, shot_reply, to_court
-from hitormiss.service.routes.status import NAME_IN_PATH, NamedModel
-from hitormiss.service.tensors import InferenceReply, InferenceRequest, TensorMetadata
-from hitormiss.service.together import Reply
+from hitormiss.service.formats import binary, tensors
+from hitormiss.service.formats.decoder import Decoder
+from hitormiss.service.routes.predictions import checked
+from hitormiss.service.routes.status import NAME_IN_PATH
 
-_MODEL = "/v2/models/{name}"
-_VERSION = _MODEL + "/versions/{version}"
-_INPUTS = {"shot": SHOT_COLUMNS, "review": REVIEW_COLUMNS}
-_INPUT_DATATYPES = {"x": "FP64", "y": "FP64", "period": "INT64", "seconds_left": "FP64"}
-_VERDICT = {"label": "BYTES", "probabilities": "FP64"}
-_OUTPUTS = {
-    "shot": _VERDICT
-    | {"points": "INT64", "expected_points": "FP64", "distance": "FP64"}
-    | {"zone": "BYTES", "notes": "BYTES"},
-    "review": _VERDICT | {"coverage": "FP64"},
-}
+_TAG = "v2"
+_MODEL_PATHS = {"model": "/v2/models/{name}", "version": "/v2/models/{name}/versions/{version}"}
+_INFER = "One named tensor for each field. `probabilities` has the card's `labels` as columns."
 
 
-class ServerMetadata(TypedDict):
+class Tensor(TypedDict):
     name: str
-    version: str
-    extensions: list[str]
+    datatype: str
+    shape: list[int]
+    data: NotRequired[list[Any]]
 
 
 class ModelMetadata(TypedDict):
     name: str
     versions: list[str]
     platform: str
-    inputs: list[TensorMetadata]
-    outputs: list[TensorMetadata]
+    inputs: list[Tensor]
+    outputs: list[Tensor]
 
 
-class ModelReady(TypedDict):
-    name: str
-    ready: bool
+class InferenceReply(TypedDict):
+    model_name: str
+    model_version: str
+    id: str
+    outputs: list[Tensor]
 
 
-def _described(name: str, datatype: str, length: int) -> TensorMetadata:
-    shape = [length, 2] if name == "probabilities" else [length]
-    return {"name": name, "datatype": datatype, "shape": shape}
+def add_to(api: Api) -> None:
+    kinds = [task.model for task in catalog.TASKS.values()]
+    readers = {kind.task: tensors.TensorReader(kind, api.settings) for kind in kinds}
+    datatypes = {kind.task: tensors.output_datatypes(kind) for kind in kinds}
+    decoder = Decoder(tensors.request_type(kinds[0].inputs), api.settings)
 
-
-def _flat(name: str, reply: Reply) -> Any:
-    if name == "probabilities":
-        return np.column_stack(list(reply[name].values())).ravel()
-    return list(map(" ".join, reply[name])) if name == "notes" else reply[name]
-
-
-def _predict(
-    app: Application, model: Predictor, body: InferenceRequest, wanted: list[str]
-) -> Reply:
-    for tensor in body["inputs"]:
-        app.limits.check_batch(tensor["data"], ["body", "inputs"])
-    given = tensors.columns(body["inputs"], _INPUTS[model.task])
-    if isinstance(model, ReviewModel):
-        app.limits.check_texts(given["text"], ["body", "inputs", "text", "data"])
-        return review_reply(model, model.scores(given["text"]), app.metrics)
-
-    assert isinstance(model, ShotModel)
-    frame = str((body.get("parameters") or {}).get("frame", "court"))
-    if frame not in FRAMES:
-        raise ApiError(422, "value_error", ["body", "parameters", "frame"], UNKNOWN_FRAME)
-    shots = to_court(
-        as_shots(given), frame, lambda index, field: ["body", "inputs", field, "data", index]
-    )
-    return shot_reply(model, shots, model.scores(shots), app.metrics, with_notes="notes" in wanted)
-
-
-def _infer(app: Application, model: Predictor, body: InferenceRequest) -> Reply:
-    datatypes = _OUTPUTS[model.task]
-    wanted = [output["name"] for output in body.get("outputs") or ()] or list(datatypes)
-    for number, name in enumerate(wanted):
-        if name not in datatypes:
-            raise tensors.unknown_name(name, list(datatypes), ["body", "outputs", number, "name"])
-    reply = _predict(app, model, body, wanted)
-    length = len(reply["label"])
-    return {
-        "model_name": model.name,
-        "model_version": model.checksum,
-        "id": body.get("id") or "",
-        "outputs": [
-            {**_described(name, datatypes[name], length), "data": _flat(name, reply)}
-            for name in wanted
-        ],
-    }
-
-
-def _metadata(model: Predictor) -> ModelMetadata:
-    return {
-        "name": model.name,
-        "versions": [model.checksum],
-        "platform": "hitormiss",
-        "inputs": [
-            _described(name, _INPUT_DATATYPES.get(name, "BYTES"), -1)
-            for name in _INPUTS[model.task]
-        ],
-        "outputs": [_described(*output, -1) for output in _OUTPUTS[model.task].items()],
-    }
-
-
-def add_to(app: Application) -> None:
     def find(name: str, version: str | None = None) -> Predictor:
-        model = app.store.get(name, Model, NAME_IN_PATH)
+        model = api.store.get(name, Model, NAME_IN_PATH)
         if not isinstance(model, Predictor):
             raise ApiError(404, "no_model", NAME_IN_PATH, "That file makes no predictions.")
         if version not in (None, model.checksum):
@@ -124,40 +59,82 @@ def add_to(app: Application) -> None:
             raise ApiError(404, "no_model", ["path", "version"], message)
         return model
 
-    @app.get("/v2", tags=["v2"])
-    async def server_metadata() -> ServerMetadata:
-        return {"name": "hitormiss", "version": app.version, "extensions": []}
+    def infer(call: Call) -> Reply | Response:
+        json_size = _json_size(call)
+        request = decoder.decode(call.body[:json_size])
+        model = find(**call.scope["path_params"])
+        wanted = tensors.wanted_outputs(request, list(datatypes[model.task]))
+        columns = checked(
+            model,
+            readers[model.task].read(request.inputs, call.body[json_size:]),
+            _options(call, request.parameters or {}, model),
+            lambda row, field: ["body", "inputs", field, "data", row],
+        )
+        answers = model.answer(columns, wanted)
+        api.metrics.count_predictions(model, answers)
+        head = {"model_name": model.name, "model_version": model.checksum, "id": request.id or ""}
+        return tensors.written(head, answers, wanted, datatypes[model.task])
 
-    @app.get("/v2/health/live", tags=["v2"])
+    async def metadata(request: Request) -> Reply:
+        """The model's version, and the tensors that it takes and gives."""
+        model = find(**request.path_params)
+        inputs = {field.name: tensors.datatype_of(field.kind) for field in model.inputs}
+        return {
+            "name": model.name,
+            "versions": [model.checksum],
+            "platform": "hitormiss",
+            "inputs": [tensors.described(*one, -1) for one in inputs.items()],
+            "outputs": [tensors.described(*one, -1) for one in datatypes[model.task].items()],
+        }
+
+    async def ready(request: Request) -> dict[str, str | bool]:
+        """Whether the model is being served. If it is not, the status is 404."""
+        return {"name": find(**request.path_params).name, "ready": True}
+
+    @api.get("/v2", tags=[_TAG])
+    @api.get("/v2/", include_in_schema=False)
+    async def server_metadata() -> dict[str, str | list[str]]:
+        """The server's version, and the extensions of the protocol that it has."""
+        return {"name": "hitormiss", "version": api.version, "extensions": ["binary_tensor_data"]}
+
+    @api.get("/v2/health/live", tags=[_TAG])
     async def server_live() -> dict[str, bool]:
         return {"live": True}
 
-    @app.get("/v2/health/ready", tags=["v2"])
+    @api.get("/v2/health/ready", tags=[_TAG])
     async def server_ready() -> dict[str, bool]:
         # The specification names the key `live`, and KServe's client reads `ready`.
         return {"live": True, "ready": True}
 
-    @app.get(_MODEL, tags=["v2"])
-    async def model_metadata(name: NamedModel) -> ModelMetadata:
-        return _metadata(find(name))
+    for by, path in _MODEL_PATHS.items():
+        api.get(path, name=f"{by}_metadata", response_model=ModelMetadata, tags=[_TAG])(metadata)
+        api.get(f"{path}/ready", name=f"{by}_ready", tags=[_TAG])(ready)
+        name = "infer" if by == "model" else "infer_version"
+        endpoint = Endpoint(name, _TAG, _INFER, infer, decoder.kind, InferenceReply)
+        # Tensors pack more items into a byte than objects do.
+        endpoint.query, endpoint.cost_per_byte = kinds[0].options, 2
+        api.post_direct(f"{path}/infer", endpoint)
 
-    @app.get(_VERSION, tags=["v2"])
-    async def version_metadata(name: NamedModel, version: str) -> ModelMetadata:
-        return _metadata(find(name, version))
 
-    @app.get(f"{_MODEL}/ready", tags=["v2"])
-    async def model_ready(name: NamedModel) -> ModelReady:
-        return {"name": find(name).name, "ready": True}
+def _json_size(call: Call) -> int:
+    """Where the body's JSON ends, and any binary tensors begin."""
+    stated = dict(call.scope["headers"]).get(binary.HEADER.encode())
+    if stated is None:
+        return len(call.body)
+    if not (stated.isdigit() and 0 < float(stated) <= len(call.body)):
+        message = "Give the size in bytes of the JSON that starts the body."
+        raise ApiError(422, "binary_data", ["header", binary.HEADER], message)
+    return int(float(stated))
 
-    @app.get(f"{_VERSION}/ready", tags=["v2"])
-    async def version_ready(name: NamedModel, version: str) -> ModelReady:
-        return {"name": find(name, version).name, "ready": True}
 
-    @app.lean_post(f"{_MODEL}/infer", InferenceReply, "v2", quick=quick.inference_request)
-    def infer(body: InferenceRequest, name: NamedModel) -> Reply:
-        """One named tensor for each field. `probabilities` has the card's `labels` as columns."""
-        return _infer(app, find(name), body)
-
-    @app.lean_post(f"{_VERSION}/infer", InferenceReply, "v2", quick=quick.inference_request)
-    def infer_version(body: InferenceRequest, name: NamedModel, version: str) -> Reply:
-        return _infer(app, find(name, version), body)
+def _options(call: Call, parameters: dict[str, Any], model: Predictor) -> dict[str, str]:
+    """From the query string and the request's `parameters`, among which clients put their own."""
+    options = call.query(model.options)
+    given = {name.lower(): str(value) for name, value in parameters.items()}
+    for field in (field for field in model.options if field.name in given):
+        location, value = ["body", "parameters", field.name], given[field.name]
+        for fault in field.faults([value]):
+            raise ApiError(422, fault.kind, location, fault.about(0))
+        if options.setdefault(field.name, value) != value:
+            raise ApiError(422, "value_error", location, "It differs from the URL's. Give one.")
+    return options

@@ -6,8 +6,8 @@ from fastapi import Request, Response
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
-from hitormiss.service.application import Application
-from hitormiss.service.gate import STATIC_PREFIX
+from hitormiss.service.api import Api
+from hitormiss.service.dispatch.keys import STATIC_PREFIX
 
 _FOLDER = Path(__file__).parents[1] / "static"
 # Only this package's copy of Swagger UI is used. It is found on disk, never imported.
@@ -37,15 +37,15 @@ class _Files(StaticFiles):
         return response
 
 
-def add_to(app: Application) -> None:
+def add_to(api: Api) -> None:
     files = _Files(directory=_FOLDER, packages=[_SWAGGER_UI])
 
-    @app.api_route("/", methods=["GET", "HEAD"], include_in_schema=False)
+    @api.api_route("/", methods=["GET", "HEAD"], include_in_schema=False)
     async def page(request: Request) -> Response:
         return await files.get_response("index.html", request.scope)
 
-    @app.api_route("/docs", methods=["GET", "HEAD"], include_in_schema=False)
+    @api.api_route("/docs", methods=["GET", "HEAD"], include_in_schema=False)
     async def reference(request: Request) -> Response:
         return await files.get_response("docs.html", request.scope)
 
-    app.mount(STATIC_PREFIX, files)
+    api.mount(STATIC_PREFIX, files)

@@ -32,7 +32,7 @@ def test_a_coordinate_must_be_a_finite_number(client, value, rest):
 @pytest.mark.parametrize(
     ("field", "value", "remedy"),
     [
-        ("shot_type", "jumpr", "nearest first: jumper"),
+        ("shot_type", "jumpr", "Nearest first: jumper"),
         ("shot_type", SECRET, "NBA action name"),
         ("position", SECRET, "guard, forward or center"),
         ("player", [SECRET], "string"),
@@ -133,8 +133,11 @@ def test_limits_follow_the_settings_into_openapi():
     client = TestClient(create_app(Settings(max_batch_items=2, max_text_characters=5)))
     refusal(client.post("/predict/review/batch", json={"texts": ["a"] * 3}))
     refusal(client.post("/predict/review", json={"text": "a" * 6}))
-    schemas = client.get("/openapi.json").json()["components"]["schemas"]
-    assert (schemas["Text"]["maxLength"], schemas["ShotList"]["maxItems"]) == (5, 2)
+    document = client.get("/openapi.json").json()
+    schemas, info = document["components"]["schemas"], document["info"]
+    assert schemas["Review"]["properties"]["text"]["maxLength"] == 5
+    assert schemas["ShotBatch"]["properties"]["shots"]["maxItems"] == 2
+    assert (info["x-max-batch-items"], info["x-max-body-bytes"]) == (2, 16 * 2**20)
 
 
 def test_a_compressed_body_is_refused_by_name(client):

@@ -7,8 +7,8 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTrace
 from prometheus_client.parser import text_string_to_metric_families
 
 from hitormiss.models.review.model import ReviewModel
-from hitormiss.service import logs
 from hitormiss.service.app import create_app
+from hitormiss.service.monitoring import logs
 from hitormiss.service.settings import Settings
 from tests.servers import serving
 
@@ -57,7 +57,7 @@ def test_every_scrape_counts_all_workers():
 def test_logs_are_json_and_hold_no_text_or_key():
     with serving("--access-log", env={"HITORMISS_API_KEYS": "hush-key"}) as server:
         with httpx.Client(base_url=server.url, headers={"x-api-key": "hush-key"}) as client:
-            good = client.post("/predict/review?hush", json={"text": "hush good"})
+            good = client.post("/predict/review", json={"text": "hush good"})
             client.post("/predict/review", json={"hush": "hush"})
             client.get("/hush", headers={"x-api-key": "hush-wrong"})
             exposition = client.get("/metrics").text
@@ -68,10 +68,10 @@ def test_logs_are_json_and_hold_no_text_or_key():
 
 
 def test_a_fault_of_ours_is_logged_without_the_request(client, monkeypatch, caplog):
-    def fail(self, texts):
-        raise ValueError(texts)
+    def fail(self, columns, wanted):
+        raise ValueError(columns)
 
-    monkeypatch.setattr(ReviewModel, "scores", fail)
+    monkeypatch.setattr(ReviewModel, "answer", fail)
     text = "hush"
     reply = client.post("/predict/review", json={"text": text})
     line = logs.JsonFormatter().format(next(r for r in caplog.records if r.levelname == "ERROR"))

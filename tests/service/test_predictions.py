@@ -4,7 +4,6 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
-from hitormiss.service.together import one_by_one
 from tests import samples
 from tests.servers import serving
 
@@ -20,6 +19,16 @@ def post(client, path, body):
     reply = client.post(path, json=body)
     assert reply.status_code == 200, reply.text
     return reply.json()
+
+
+def one_by_one(batch):
+    """A batch reply as the single replies that the docs say it stands for."""
+    return [
+        {key: values[row] for key, values in batch.items() if isinstance(values, list)}
+        | {"probabilities": {key: each[row] for key, each in batch["probabilities"].items()}}
+        | {"model": batch["model"]}
+        for row in range(len(batch["label"]))
+    ]
 
 
 def log_odds(probabilities):
@@ -109,7 +118,7 @@ def test_a_words_explanation_is_the_prediction_and_adds_up(client, model, text):
     assert reply == post(client, f"/predict/review?model={model}", {"text": text})
 
 
-@pytest.mark.parametrize("text", ["\U0001f600" * 100_000, "!?" * 50_000, "&" * 100_000])
+@pytest.mark.parametrize("text", ["\U0001f6aa" * 100_000, "!?" * 50_000, "&" * 100_000])
 def test_the_longest_text_of_symbols_is_unknown(client, text):
     assert post(client, "/explain/words", {"text": text})["label"] == "unknown"
 

@@ -16,8 +16,8 @@ import psutil
 import pytest
 
 from hitormiss.models.review.model import ReviewModel
-from hitormiss.service import server as service_server
 from hitormiss.service.app import create_app
+from hitormiss.service.server import run as service_server
 from hitormiss.service.settings import MIB, Settings
 from tests.servers import COMMAND, serving, wait_for
 
@@ -99,13 +99,13 @@ def test_too_much_work_in_flight_gets_503_until_it_clears(limit):
 
 
 def test_health_and_single_predictions_do_not_wait_for_a_batch(monkeypatch):
-    started, release, predict = threading.Event(), threading.Event(), ReviewModel.scores
+    started, release, predict = threading.Event(), threading.Event(), ReviewModel.answer
 
-    def held(self, texts):
-        if len(texts) > 1:
+    def held(self, columns, wanted):
+        if len(columns["text"]) > 1:
             started.set()
             assert release.wait(20)
-        return predict(self, texts)
+        return predict(self, columns, wanted)
 
     async def scenario():
         transport = httpx.ASGITransport(create_app(Settings()))
@@ -120,7 +120,7 @@ def test_health_and_single_predictions_do_not_wait_for_a_batch(monkeypatch):
             release.set()
             assert (await batch).is_success
 
-    monkeypatch.setattr(ReviewModel, "scores", held)
+    monkeypatch.setattr(ReviewModel, "answer", held)
     asyncio.run(scenario())
 
 
@@ -179,7 +179,8 @@ def test_it_binds_loopback_unless_the_environment_says_otherwise(hitormiss, monk
 
 
 def test_serving_imports_no_training_library():
-    program = "import sys, hitormiss.cli.main, hitormiss.service.server; print(*sys.modules)"
+    program = "import sys, hitormiss.cli.main, hitormiss.service.server.run, hitormiss.service.app"
+    program += "; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "fastapi" in modules
     assert {"sklearn", "scipy", "polars", "pandas", "joblib", "matplotlib"}.isdisjoint(modules)

@@ -1,65 +1,82 @@
-"""Running the app under uvicorn, in one process or several."""
+"""`hitormiss serve`: one worker in this process, or several under a supervisor."""
 
 import gc
 import logging.config
+import multiprocessing
 import os
+import signal
 import socket
 import sys
+import threading
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import uvicorn
+from starlette.types import ASGIApp
 from uvicorn.supervisors import Multiprocess
 
 from hitormiss.models.errors import UserError
-from hitormiss.service import logs
-from hitormiss.service.app import create_app
-from hitormiss.service.application import Application, is_tracing
-from hitormiss.service.protocol import GuardedProtocol
+from hitormiss.service.monitoring import logs
+from hitormiss.service.server.protocol import GuardedProtocol
 from hitormiss.service.settings import Settings
 from hitormiss.service.store import ModelStore
 
 # Longer than load balancers keep an idle connection (commonly 60 s), so that they close it first.
 _KEEP_ALIVE_SECONDS = 75
+_WORKER_PATIENCE_SECONDS = 120  # On a busy core, a worker needs far more than uvicorn's 5 to start.
+_SHUTDOWN_WORK_SECONDS = 30
+_SWITCH_SECONDS = 0.0005  # While a batch runs on a thread, the event loop gets its turn this soon.
+_METRICS_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
 
 
 def serve(settings: Settings) -> None:
     logging.config.dictConfig(logs.CONFIG)
-    if is_tracing() and not find_spec("opentelemetry.sdk"):
+    if logs.is_tracing() and not find_spec("opentelemetry.sdk"):
         raise UserError(
             "An OpenTelemetry exporter is set, but its packages are missing. "
             "Install hitormiss with its `tracing` extra, or unset OTEL_EXPORTER_OTLP_ENDPOINT."
         )
+    # An inherited folder may be missing, or hold another run's counts.
+    for spelling in (_METRICS_FOLDER, _METRICS_FOLDER.lower()):
+        os.environ.pop(spelling, None)
     if settings.workers == 1:
-        app = _worker_app(settings)
+        app = _load(settings)
         with _listen(settings) as listener, suppress(KeyboardInterrupt):
             uvicorn.Server(_config(settings, lambda: app)).run([listener])
         return
-    with TemporaryDirectory(prefix="hitormiss-") as name:
-        shared = Path(name)
-        for folder in ("models", "metrics"):
-            (shared / folder).mkdir()
-        ModelStore(settings.models, shared / "models")  # Fails here, once, with a plain message.
-        os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(shared / "metrics")
+    with TemporaryDirectory(prefix="hitormiss-") as shared:
+        last_good, counts = Path(shared, "models"), Path(shared, "metrics")
+        last_good.mkdir()
+        counts.mkdir()
+        ModelStore(settings.models, last_good)  # Fails here, once, with a plain message.
+        os.environ[_METRICS_FOLDER] = str(counts)
         gc.enable()
-        factory = partial(_worker_app, replace(settings, shared_folder=shared))
         with _listen(settings) as listener:
-            Multiprocess(_config(settings, factory), [listener]).run()
+            Multiprocess(_config(settings, partial(_load, settings, last_good)), [listener]).run()
 
 
-def _worker_app(settings: Settings) -> Application:
-    app = create_app(settings)
-    # What is loaded now lives for good; the collector need not walk it on every pass.
-    gc.freeze()
+def _load(settings: Settings, last_good: Path | None = None) -> ASGIApp:
+    # Imported late, because prometheus_client reads its variable when it is imported.
+    from hitormiss.service.app import create_app
+
+    if last_good:
+        threading.Thread(target=_stop_with_parent, daemon=True).start()
+    app = create_app(settings, last_good)
+    gc.freeze()  # What is loaded now lives for good, so the collector need not walk it.
     gc.enable()
-    # While a batch runs on a thread, the event loop gets its turn this soon.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(_SWITCH_SECONDS)
     return app
+
+
+def _stop_with_parent() -> None:
+    """A supervisor that is killed cannot stop its workers, which would then keep the port."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        signal.raise_signal(signal.SIGTERM)
 
 
 def _listen(settings: Settings) -> socket.socket:
@@ -78,13 +95,12 @@ def _listen(settings: Settings) -> socket.socket:
     return listener
 
 
-def _config(settings: Settings, factory: Any) -> uvicorn.Config:
-    protocol: Any = partial(GuardedProtocol, seconds=settings.request_seconds)
+def _config(settings: Settings, factory: Callable[[], ASGIApp]) -> uvicorn.Config:
     return uvicorn.Config(
         factory,
         factory=True,
         workers=settings.workers,
-        http=protocol,
+        http=GuardedProtocol,
         ws="none",
         lifespan="on",
         log_config=logs.CONFIG,
@@ -93,5 +109,6 @@ def _config(settings: Settings, factory: Any) -> uvicorn.Config:
         server_header=False,
         timeout_keep_alive=_KEEP_ALIVE_SECONDS,
         timeout_lame_duck=settings.drain_seconds,
-        timeout_graceful_shutdown=round(settings.request_seconds) + 30,
+        timeout_graceful_shutdown=round(settings.request_seconds) + _SHUTDOWN_WORK_SECONDS,
+        timeout_worker_healthcheck=_WORKER_PATIENCE_SECONDS,
     )

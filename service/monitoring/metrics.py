@@ -4,33 +4,17 @@ import os
 from collections.abc import Iterator
 from functools import cache
 
-import numpy as np
 from prometheus_client import CollectorRegistry, Counter, Histogram, generate_latest
 from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
-from hitormiss.models.arrays import Floats
+from hitormiss.models.answers import Answers
+from hitormiss.models.predictor import Predictor
+from hitormiss.service.monitoring.histogram import TENTHS, ShareHistogram
 from hitormiss.service.store import ModelStore
 
 _SECONDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
-_TENTHS = tuple(tenth / 10 for tenth in range(1, 11))
-_FEW = 8
-
-
-class _Shares(Histogram):
-    """A histogram of numbers from 0 to 1, which takes a whole batch at once."""
-
-    def observe_all(self, values: Floats) -> None:
-        if len(values) <= _FEW:
-            for value in values.tolist():
-                self.observe(value)
-            return
-        self._sum.inc(float(values.sum()))
-        counts = np.bincount(np.maximum(np.ceil(10 * values) - 1, 0).astype(np.int64)).tolist()
-        for bucket, count in zip(self._buckets, counts, strict=False):
-            if count:
-                bucket.inc(count)
 
 
 class _Versions(Collector):
@@ -61,8 +45,8 @@ class Metrics:
             MultiProcessCollector(self._registry)  # type: ignore[no-untyped-call]
             own = None
 
-        def shares(name: str, meaning: str) -> _Shares:
-            return _Shares(name, meaning, ["model"], registry=own, buckets=_TENTHS)
+        def shares(name: str, meaning: str) -> ShareHistogram:
+            return ShareHistogram(name, meaning, ["model"], registry=own, buckets=TENTHS)
 
         requests = Counter("hitormiss_requests", "Requests.", ["route", "status"], registry=own)
         latency = Histogram(
@@ -78,12 +62,10 @@ class Metrics:
         self._requests(route, status).inc()
         self._latency(route).observe(seconds)
 
-    def count_predictions(
-        self, model: str, probability: Floats, coverage: Floats | None = None
-    ) -> None:
-        self._probability(model).observe_all(probability)
-        if coverage is not None:
-            self._coverage(model).observe_all(coverage)
+    def count_predictions(self, model: Predictor, answers: Answers) -> None:
+        self._probability(model.name).observe_all(answers["probabilities"][model.labels[0]])
+        if "coverage" in answers:
+            self._coverage(model.name).observe_all(answers["coverage"])
 
     def exposition(self) -> bytes:
         return generate_latest(self._registry)

@@ -2,11 +2,17 @@
 
 import json
 import logging
+import os
 import traceback
 from datetime import UTC, datetime
 from typing import Any
 
 _log = logging.getLogger("hitormiss")
+_EXPORTER_SETTINGS = ("OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT")
+
+
+def is_tracing() -> bool:
+    return any(os.environ.get(name) for name in _EXPORTER_SETTINGS)
 
 
 def info(event: str, **fields: object) -> None:
