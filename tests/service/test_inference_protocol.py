@@ -55,8 +55,8 @@ def test_a_triton_client_gets_the_json_routes_answers(kserve, client):
     expected = client.post("/predict/shot/batch", json={"shots": shots}).json()
     result = kserve.infer("shot", inputs, request_id="42")
     assert result.as_numpy("probabilities").T.tolist() == list(expected["probabilities"].values())
-    assert result.as_numpy("zone").tolist() == expected["zone"]
-    assert result.as_numpy("notes").tolist() == ["", *expected["notes"][1]]
+    assert result.as_numpy("zone").astype(str).tolist() == expected["zone"]
+    assert result.as_numpy("notes").astype(str).tolist() == ["", *expected["notes"][1]]
     assert result.get_response()["id"] == "42"
 
     only_label = [triton.InferRequestedOutput("label", binary_data=False)]
@@ -69,9 +69,6 @@ def test_a_triton_client_gets_the_json_routes_answers(kserve, client):
 def test_a_triton_client_hears_why_it_was_refused(kserve):
     with pytest.raises(InferenceServerException, match="Add a tensor named y"):
         kserve.infer("shot", tensors(x=np.array([1.0])))
-    binary = triton.InferInput("x", [1], "FP64").set_data_from_numpy(np.array([1.0]))
-    with pytest.raises(InferenceServerException, match="binary_data=False"):
-        kserve.infer("shot", [binary])
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ def test_every_documented_example_works(client):
             for example in document["components"]["schemas"][Path(schema["$ref"]).name]["examples"]:
                 assert client.post(path.format(name="shot"), json=example).status_code == 200
                 tried += 1
-    assert tried == 7
+    assert tried == 8
 
 
 def test_schemathesis_finds_no_fault(tmp_path, small_models):

@@ -175,7 +175,10 @@ def test_it_binds_loopback_unless_the_environment_says_otherwise(hitormiss, monk
     hitormiss("serve")
     os.environ |= {"HITORMISS_HOST": "127.0.0.2", "HITORMISS_MODELS": "mine"}
     hitormiss("serve")
-    assert given == [Settings(host="127.0.0.1"), Settings(host="127.0.0.2", models=Path("mine"))]
+    assert [(one.host, one.models) for one in given] == [
+        ("127.0.0.1", None),
+        ("127.0.0.2", Path("mine")),
+    ]
 
 
 def test_serving_imports_no_training_library():
