@@ -24,6 +24,8 @@ class Trained:
     # Tidy rows, with the label as a boolean `outcome`.
     train: pl.DataFrame
     test: pl.DataFrame  # Also has `probability`, from a model that saw none of these rows.
+    # The rows that chose the settings, each with a `probability` from a fit that did not see it.
+    validation: pl.DataFrame | None = None
 
     @property
     def card(self) -> dict[str, Any]:
