@@ -89,9 +89,9 @@ class Context:
                 roles[tuple(ids[token] for token in phrase.encode().split())].add(role)
         cue_ids = sorted(set().union(*roles))
         width = len(cue_ids) + 1
-        self._cue = np.zeros(size, dtype=np.int64)
+        self._cue = np.zeros(size, dtype=np.min_scalar_type(width**2))
         self._cue[cue_ids] = np.arange(1, width)
-        self._width = np.array(width)
+        self._width = np.array(width, dtype=self._cue.dtype)
 
         # kind_of[a, b] numbers the roles that cue token a has when b follows it.
         kinds: dict[Roles, int] = {frozenset(): 0}
@@ -133,7 +133,7 @@ class Context:
         switches += places * _STATES
         np.maximum.accumulate(switches, axis=1, out=switches)
         switches &= _STATES - 1
-        state = np.add.reduce(switches).take(has_role.cumsum() - 1)
+        state = np.add.reduce(switches).take(np.add.accumulate(has_role) - 1)
         contrast = np.maximum.reduceat(switches[-1], places.searchsorted(tokens.starts))
         state += (contrast + contrast).take(tokens.text_of)
 

@@ -150,7 +150,7 @@ class Featurizer:
         return features, tokens.total(tokens.ids >= FIRST_WORD_ID)
 
     def _phrases(self, tokens: Tokens) -> tuple[Features, Ints]:
-        ids, _, text_of, _ = tokens
+        ids, text_of = tokens.ids, tokens.text_of
         context = self._context.read(tokens)
 
         own = self._token_keys.take(ids, axis=1)

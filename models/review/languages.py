@@ -4,7 +4,7 @@ Each word of a text votes, and the text is foreign if the votes add up to less t
 foreign texts are caught sooner, by having too few known words; the votes catch the short ones.
 """
 
-KNOWN_WORD_VOTE = 0.5  # For any word of an English vocabulary that is not listed here.
+KNOWN_WORD_VOTE = 1  # For any word of an English vocabulary that is not listed here.
 
 _ENGLISH = "the and this that with it its not but you very are have from what about just movie"
 _ALSO_ELSEWHERE = "is of to for i was my at"
@@ -42,15 +42,15 @@ _DOUBTFUL = "heel ale er si nu um ve ne uno cine dem wat mon"
 
 FOREIGN = sorted({*" ".join(_FOREIGN.values()).split()} - {*_DOUBTFUL.split()})
 VOTES = {
-    **dict.fromkeys(_SHARED.split(), 0.0),
-    **dict.fromkeys(_ENGLISH.split(), 1.5),
-    **dict.fromkeys(_ALSO_ELSEWHERE.split(), 1.0),
-    **dict.fromkeys(f"{_PARTICLES} {_DOUBTFUL}".split(), -0.5),
-    **dict.fromkeys(FOREIGN, -1.5),
+    **dict.fromkeys(_SHARED.split(), 0),
+    **dict.fromkeys(_ENGLISH.split(), 3),
+    **dict.fromkeys(_ALSO_ELSEWHERE.split(), 2),
+    **dict.fromkeys(f"{_PARTICLES} {_DOUBTFUL}".split(), -1),
+    **dict.fromkeys(FOREIGN, -3),
 }
 _COMMONEST = 20
 
 
-def votes_for(vocabulary: bytes) -> dict[str, float]:
+def votes_for(vocabulary: bytes) -> dict[str, int]:
     """None for a model of another language, whose commonest words do not include "the"."""
     return VOTES if b"the" in vocabulary.split(maxsplit=_COMMONEST)[:_COMMONEST] else {}

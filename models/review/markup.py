@@ -38,18 +38,21 @@ _BULLET = rb"(?:[-*+]|--|\d{1,2}[.)])[ \t]++(?!out of)"
 _HEADING = re.compile(rb"#(?<=[\n\xff]#)#{0,5} [^\n\xff]*+(?=\n)")
 _RULE = rb"(?:[-=_]{3,}+[ \t\r]*+(?=\n))"
 # A blank line, a ruled line or a list item. A single line break may be mere wrapping.
+# After a full stop a blank line changes nothing, and most paragraphs end so.
 _PARAGRAPH = re.compile(
-    rb"\n[ \t\r>]*+(?=\n|%b|%b|#{1,6} )(?:[\s>]++|%b)*+(?:%b)?" % (_BULLET, _RULE, _RULE, _BULLET)
+    rb"\n(?:(?<![.!?]\n)[ \t\r>]*+(?=\n|#{1,6} )|[ \t>]*+(?=%(bullet)b|%(rule)b))"
+    rb"(?:[\s>]++|%(rule)b)*+(?:%(bullet)b)?" % {b"bullet": _BULLET, b"rule": _RULE}
 )
-_FIRST_BULLET = re.compile(rb"\xff[ \t]*+" + _BULLET)
-_CLOSERS = b" \t\r\"'`*_~"
+_FIRST_BULLET = re.compile(rb"\xff[ \t]*+%b(?=[^\n\xff]*+\n)" % _BULLET)
+_CLOSERS = b" \t\r\n\"'`*_~"
 _LOOK_BACK = 40
 _CLAUSE_ENDS = (b".", b"!", b"?", b";", b":", b")", b"\xff")
 
 
 def blank_markup(text: bytearray) -> None:
     if ord("<") in text:
-        text[:] = _TAG.sub(_blank_tag, text)
+        # Nearly every tag in real reviews is this one, and `replace` needs no Python call for each.
+        text[:] = _TAG.sub(_blank_tag, text.replace(b"<br />", b"\n     "))
     if ord("[") in text:
         _blank_brackets(text)
     if ord("/") in text:
@@ -87,6 +90,7 @@ def end_paragraphs(text: bytearray) -> None:
     """Blank list markers, and put a full stop after a paragraph, item or heading that lacks one."""
     if ord("\n") not in text:
         return
+    text[:] = _FIRST_BULLET.sub(lambda found: b"\xff".ljust(len(found[0])), text)
     breaks = [found.span() for found in _PARAGRAPH.finditer(text)]
     if ord("#") in text:
         breaks += [(found.end(), found.end() + 1) for found in _HEADING.finditer(text)]
@@ -94,4 +98,3 @@ def end_paragraphs(text: bytearray) -> None:
         before = text[max(start - _LOOK_BACK, 0) : start].rstrip(_CLOSERS)
         is_ended = before.endswith(_CLAUSE_ENDS) or text.startswith((b"\xff", b"."), end)
         text[start:end] = (b" " if is_ended else b".").ljust(end - start)
-    text[:] = _FIRST_BULLET.sub(lambda found: b"\xff".ljust(len(found[0])), text)

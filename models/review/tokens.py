@@ -8,7 +8,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from hitormiss.models.arrays import Ints
+from hitormiss.models.arrays import Ints, as_ints
 from hitormiss.models.folding import Folder, fold_piece, unescape
 from hitormiss.models.review import emoji, markup, ratings
 from hitormiss.models.review.signs import SIGN_LEAD
@@ -67,7 +67,8 @@ def _cleaned(folded: Iterable[str]) -> bytearray:
 def spaced(texts: Iterable[str]) -> bytes:
     """The tokens of all texts between spaces, with BOUNDARY before, between and after the texts."""
     # Dropping apostrophes makes "isn't" and "isnt" one word, and frees words from single quotes.
-    joined = _DASH.sub(b";", _cleaned(map(_FOLDER.fold, texts))).translate(_SIMPLER, b"'`")
+    joined = _DASH.sub(b";", _cleaned(map(_FOLDER.fold, texts))).translate(_SIMPLER)
+    joined = joined.replace(b"'", b"")
     for mark, padded in _PADDINGS:
         joined = joined.replace(mark, padded)
     return joined
@@ -111,9 +112,12 @@ def _in_original(
     starts: Ints, ends: Ints, pieces: list[str], folded: list[str]
 ) -> tuple[Ints, Ints]:
     """Spans of the folded text's bytes, as spans of the original. A changed piece counts whole."""
-    sizes = np.array([[*map(len, pieces), 0], [*map(len, map(str.encode, folded)), 0]])
+    sizes = np.array([as_ints([*map(len, pieces), 0])] * 2)
+    sizes[1, 1:-1:2] = as_ints([*map(len, map(str.encode, folded[1::2]))])
     original_starts, folded_starts = sizes.cumsum(axis=1) - sizes
-    is_same = np.array([*map(operator.eq, pieces, folded), True]) & (sizes[0] == sizes[1])
+    # Even pieces are plain ASCII. An odd one stays the same if it only looks like an entity.
+    is_same = sizes[0] == sizes[1]
+    is_same[1:-1:2] &= as_ints([*map(operator.eq, pieces[1::2], folded[1::2])]) > 0
     places = np.array([starts, ends])
     # Of pieces that start together the last is found, so a word takes in its final accent.
     piece = folded_starts.searchsorted(places, "right") - 1

@@ -30,27 +30,28 @@ class Tokens(NamedTuple):
     entries: Ints  # As `ids`, but signs and listed foreign words have numbers of their own.
     text_of: Ints
     starts: Ints  # The place of each text's first token.
+    has_signs: bool
 
     def total(self, per_token: NDArray[Any]) -> NDArray[Any]:
         """Sum over each text, along the last axis."""
-        totals: NDArray[Any] = np.add.reduceat(per_token, self.starts, axis=-1)
+        totals: NDArray[Any] = np.add.reduceat(per_token, self.starts, -1)
         return totals
 
 
 class Tally(NamedTuple):
     """Sums over each text's tokens."""
 
-    words: Floats  # Known numbers are left out: "12 34" is in no language.
-    known_words: Floats
-    english_votes: Floats
-    opinion_words: Floats
-    signs: Floats  # Those that are worth something.
-    worth: Floats
+    words: Ints  # Known numbers are left out: "12 34" is in no language.
+    known_words: Ints
+    english_votes: Ints
+    opinion_words: Ints
 
-    def coverage(self, *, with_signs: bool) -> Floats:
+    def with_known(self, more: Ints) -> "Tally":
+        return self._replace(words=self.words + more, known_words=self.known_words + more)
+
+    def coverage(self) -> Floats:
         """The share of each text's words that are in the vocabulary."""
-        signs = self.signs if with_signs else 0
-        coverage: Floats = (self.known_words + signs) / np.maximum(self.words + signs, 1)
+        coverage: Floats = self.known_words / np.maximum(self.words, 1)
         return coverage
 
 
@@ -58,7 +59,7 @@ class Vocabulary:
     def __init__(
         self,
         words: bytes,
-        votes: Mapping[str, float] | None = None,
+        votes: Mapping[str, int] | None = None,
         opinions: Flags | None = None,
         seeds: Seeds | None = None,
     ) -> None:
@@ -79,16 +80,21 @@ class Vocabulary:
         self._ids = np.arange(len(codes) + 1)
         self._ids[self.size :] = UNKNOWN_ID
         self._ids[sign_entries[worth != 0]] = FULL_STOP_ID
-        self._traits = np.zeros((len(Tally._fields), len(self._ids)), dtype=np.float32)
-        self.traits = traits = Tally(*self._traits)
+        # A token's traits lie side by side, so that one read of memory fetches them all.
+        self._traits = np.zeros((len(self._ids), len(Tally._fields)), dtype=np.int8)
+        traits = Tally(*self._traits.T)
         known = slice(FIRST_WORD_ID, self.size)
         traits.words[UNKNOWN_ID] = traits.words[self.size :] = 1
         traits.words[known] = traits.known_words[known] = ~np.strings.isdigit(self.stems[known])
         traits.english_votes[:] = languages.KNOWN_WORD_VOTE * traits.known_words
         traits.english_votes[voters] = list(self.votes.values())
-        traits.opinion_words[known] = 0 if opinions is None else opinions
-        traits.worth[sign_entries] = worth
-        traits.words[sign_entries], traits.signs[sign_entries] = 0, worth != 0
+        traits.words[sign_entries] = 0
+        if opinions is None:  # Then any text may hold an opinion.
+            traits.opinion_words[BOUNDARY_ID] = 1
+        else:
+            traits.opinion_words[known] = opinions
+        self.worth = np.zeros(len(self._ids), dtype=np.float32)
+        self.worth[sign_entries] = worth
 
     def to_contents(self) -> dict[str, Any]:
         contents = {"words": self.words, "votes": self.votes, "seeds": pack(self._entries.seeds)}
@@ -111,14 +117,15 @@ class Vocabulary:
         entries = self._entries.find(codes)
         if np.count_nonzero(entries) < len(entries):
             self._read_stretched(read, offsets, entries)
-        (boundaries,) = (entries == BOUNDARY_ID).nonzero()
+        starts = (entries == BOUNDARY_ID).nonzero()[0][:-1] + 1
         text_of = np.zeros(len(entries), dtype=np.int64)
-        starts = boundaries[:-1] + 1
         text_of[0], text_of[starts] = -1, 1
-        return Tokens(self._ids.take(entries), entries, np.add.accumulate(text_of), starts)
+        has_signs = ord(signs.SIGN_LEAD) in read
+        return Tokens(self._ids.take(entries), entries, np.add.accumulate(text_of), starts, has_signs)
 
     def tally(self, tokens: Tokens) -> Tally:
-        return Tally(*tokens.total(self._traits.take(tokens.entries, axis=1)).astype(np.float64))
+        sums = tokens.total(self._traits.take(tokens.entries, 0).T.astype(np.int64, order="C"))
+        return Tally(sums[0], sums[1], sums[2], sums[3])
 
     def _read_stretched(self, read: bytes, offsets: Ints, entries: Ints) -> None:
         """Give each unknown word such as "goooood" the entry of its likeliest usual spelling."""

@@ -48,7 +48,44 @@ CUES = {
     ),
 }
 
-_FOREIGN_VOTES = -2.5  # More than one foreign word, or a name such as De La Cruz, would give.
+# Words for when, where and how a film is seen, and for what it is. Critics bring many of them up
+# to complain ("two hours", "the trailer"), but alone they judge nothing.
+MATTERS_OF_FACT = """
+    see sees saw seen seeing watch watched watching watches viewing viewed rent rented rental buy
+    bought paid pay order ordered booked go goes going went gone came come comes drove walk sat sit
+    sitting seat seats row read heard hear told said asked took take takes got get picked start
+    starts started starting begin begins began end ends ended open opens opened opening release
+    released releases run runs running ran lasts premiere premiered showing shown shows screening
+    screenings screened screen play plays played playing stream streams streaming aired airs filmed
+    shot set based adapted written wrote write directed produced made making stars starring starred
+    features featuring follows tells lives live lived living born works worked moves meet meets
+    minute minutes mins hour hours day days week weeks weekend month months year years time times
+    today tonight tomorrow yesterday morning afternoon evening night noon midnight summer winter
+    spring autumn january february march april may june july august september october november
+    december monday tuesday wednesday thursday friday saturday sunday ago last next first second
+    third fourth one two three four five six seven eight nine ten eleven twelve half twice ninety
+    hundred million dollar dollars bucks cost costs price budget ticket tickets popcorn soda
+    snacks food dinner lunch coffee cinema cinemas theater theaters theatre multiplex mall parking
+    car bus train plane flight home house couch tv television channel cable video dvd disc discs
+    tape phone laptop computer online box office poster trailer trailers credits subtitles dubbed
+    title rated rating runtime length version edition episode episodes season series franchise
+    sequel sequels prequel remake reboot spin installment part adaptation novel book comic game
+    movie movies film films documentary documentaries doc comedy drama thriller horror western
+    musical animated cartoon romance action superhero slasher noir genre story plot script
+    screenplay screenwriter screenwriters writer writers director directors producer producers
+    studio cast actor actors actress character characters role roles scene scenes soundtrack
+    score music festival interviews footage family families friend friends wife husband sister
+    brother mother father mom dad son daughter kids children girl girls boy boys girlfriend
+    boyfriend man woman people someone anyone school class work job teacher world war history
+    country city town century era life age also still yet already again only just will would
+    were had has about before after during together""".split()
+# Everyday verdicts, which critics use too seldom or too loosely for counts to show it.
+EVERYDAY_OPINIONS = """
+    like liked likes love loved loves hate hated enjoy enjoyed recommend recommended best favorite
+    favourite nice wow thumbs meh nope ugh trash rubbish overrated underrated cringe skip avoid
+    asleep refund better worse""".split()
+
+_FOREIGN_VOTES = -5  # More than one foreign word, or a name such as De La Cruz, would give.
 _MOST_FOREIGN_SHARE = 0.2
 
 
@@ -56,7 +93,7 @@ def is_foreign(texts: pl.Series) -> Flags:
     """Which texts of a mostly English set are in another language. None, in any other set."""
     words = texts.str.to_lowercase().str.normalize("NFKD").str.replace_all(r"\p{M}", "")
     votes = words.str.extract_all(r"[\w']+").list.eval(
-        pl.element().replace_strict(VOTES, default=0.0, return_dtype=pl.Float64)
+        pl.element().replace_strict(VOTES, default=0, return_dtype=pl.Int64)
     )
     flags: Flags = (votes.list.sum() <= _FOREIGN_VOTES).to_numpy()
     return flags if flags.mean() <= _MOST_FOREIGN_SHARE else np.zeros_like(flags)

@@ -10,6 +10,7 @@ from hitormiss.models.modelfile import ModelFile
 from hitormiss.models.review.features import Featurizer, chunks
 from hitormiss.models.review.lengths import LengthCalibration
 from hitormiss.models.review.model import ReviewModel
+from hitormiss.models.review.scorer import Scorer
 from hitormiss.models.review.vocabulary import Vocabulary
 from hitormiss.training.reading.labels import Labels
 from hitormiss.training.review import fit
@@ -32,17 +33,16 @@ class Extension:
         self._featurizer = _with_words(parent.featurizer, commonest_words(texts)[:MOST_WORDS])
         self._space, _ = FeatureSpace.fit(self._featurizer, texts)
         contents = parent.contents | {"features": self._featurizer.to_contents()}
-        self._parent = ReviewModel(ModelFile(parent.name, "", contents))
+        self._parent, self._old_weights = Scorer(contents), contents["weights"]
 
     def log_odds(self, texts: Sequence[str]) -> Floats:
         """The parent's, with no limit on them and no fallback for unknown texts."""
         evidence = map(self._parent.evidence, chunks(texts))
-        return np.concatenate([part.from_words + part.from_signs for part in evidence])
+        return np.concatenate([part.with_signs(part.from_words) for part in evidence])
 
     def matrix(self, texts: Sequence[str]) -> sparse.csr_array:
         """The usual features, times the parent's slope for each text's length."""
-        slopes = self._parent.calibration.table()[0]
-        slope = slopes.take(lengths_of(self._featurizer, texts), mode="clip")
+        slope = self._parent.slopes.take(lengths_of(self._featurizer, texts), mode="clip")
         return sparse.csr_array(self._space.transform(texts) * slope[:, None])
 
     def to_file(
@@ -55,7 +55,7 @@ class Extension:
         base_rate: float,
         min_coverage: float,
     ) -> ModelFile:
-        old = self._parent.contents["weights"]
+        old = self._old_weights
         keys, key_of = np.unique(
             np.concatenate([unpack_sorted(old["keys"]), self._space.keys]), return_inverse=True
         )

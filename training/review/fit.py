@@ -159,7 +159,7 @@ def native_coverage(space: FeatureSpace, rows: pl.DataFrame) -> Floats:
     texts = rows.filter(~pl.col("is_foreign"))["text"].to_list()
     vocabulary = space.featurizer.vocabulary
     tallies = (vocabulary.tally(vocabulary.tokens(chunk)) for chunk in chunks(texts))
-    parts = [tally.coverage(with_signs=True) for tally in tallies]
+    parts = [tally.coverage() for tally in tallies]
     return np.concatenate([[], *parts])
 
 
