@@ -17,6 +17,8 @@ from hitormiss.training.reading.options import ReadOptions
 from hitormiss.training.reading.reader import Reader
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
     from hitormiss.training.alternatives import Contest
     from hitormiss.training.reading.dataset import Dataset
     from hitormiss.training.reports.page import Section
@@ -95,6 +97,18 @@ class Workflow(ABC):
     ) -> tuple[str, list["Section"]]:
         """A report's title and sections."""
         raise self._unsupported("explore")
+
+    def selected(
+        self, rows: pl.DataFrame, options: Mapping[str, Any]
+    ) -> tuple[pl.DataFrame, dict[str, str]]:
+        """For `explore`: the rows that its options pick, and each pick in full."""
+        return rows, {}
+
+    def chart(
+        self, model: Predictor, data: "Dataset", reading: ReadOptions, **options: Any
+    ) -> "Figure":
+        """For `explore` to an image file."""
+        raise self._unsupported("An image as --out")
 
     def given(self, options: Mapping[str, Any], allowed: Collection[str]) -> dict[str, Any]:
         """The options that have a value. One that is not this task's is refused."""

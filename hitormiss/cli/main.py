@@ -1,13 +1,19 @@
+"""The command's entry point."""
+
 import sys
 from collections import Counter
+from collections.abc import Sequence
+from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand
 
-from hitormiss.cli import evaluate, explore, index, score, serve, train
 from hitormiss.cli.printing import say
 from hitormiss.models.errors import UserError
+
+# Each is a function of that name, in a module of that name.
+COMMANDS = ("serve", "train", "score", "evaluate", "explore", "index")
 
 
 class _Command(TyperCommand):
@@ -21,24 +27,6 @@ class _Command(TyperCommand):
         return super().parse_args(ctx, args)
 
 
-app = typer.Typer(
-    help="Will this NBA shot go in? Is this film review fresh?",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-for command in (
-    serve.serve,
-    train.train,
-    score.score,
-    evaluate.evaluate,
-    explore.explore,
-    index.index,
-):
-    app.command(cls=_Command)(command)
-
-
 def _show_version(wanted: bool) -> None:
     if wanted:
         from importlib.metadata import version  # Slow to load.
@@ -47,7 +35,6 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     _: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
@@ -56,9 +43,24 @@ def _options(
     pass
 
 
+def _app(commands: Sequence[str]) -> typer.Typer:
+    app = typer.Typer(
+        help="Will this NBA shot go in? Is this film review fresh?",
+        callback=_options,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    for name in commands:
+        app.command(cls=_Command)(getattr(import_module(f"hitormiss.cli.{name}"), name))
+    return app
+
+
 def main() -> None:
     try:
-        app()
+        # Loading only the command that is run saves the others' imports.
+        _app([name for name in sys.argv[1:2] if name in COMMANDS] or COMMANDS)()
     except UserError as error:
         say(f"Error: {error}")
     except OSError as error:

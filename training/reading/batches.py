@@ -10,8 +10,9 @@ import polars as pl
 from hitormiss.models import catalog
 from hitormiss.models.errors import UserError
 from hitormiss.training.progress import Say
-from hitormiss.training.reading import dataframes, formats, header
+from hitormiss.training.reading import cells, dataframes, formats, header
 from hitormiss.training.reading.dataframes import PandasFrame
+from hitormiss.training.reading.delimited import BATCH_ROWS
 from hitormiss.training.reading.documents import Documents
 from hitormiss.training.reading.files import Data, Finder, PlainFile, Source
 from hitormiss.training.reading.header import JSON_LINE, PROBLEM, listing
@@ -81,7 +82,7 @@ class Reading:
         elif isinstance(source.content, Documents):
             yield from self._file_batches(source.content)
         else:
-            yield self._frame_batch(source.content)
+            yield from self._frame_batches(source.content)
 
     def _file_batches(self, file: PlainFile | Documents) -> Iterator[Batch]:
         origin, reader = Origin(file.name, file.checksum), None
@@ -103,7 +104,7 @@ class Reading:
             self.empty_files.append(file.name)
             self._say(f"{file.name}: skipped, as it has no rows")
 
-    def _frame_batch(self, frame: pl.DataFrame | PandasFrame) -> Batch:
+    def _frame_batches(self, frame: pl.DataFrame | PandasFrame) -> Iterator[Batch]:
         if not len(frame):
             raise UserError(f"{_FRAME} has no rows.")
         names = self._fields.column_names([str(name) for name in frame.columns], _FRAME)
@@ -111,11 +112,16 @@ class Reading:
         reader = self._reader_for(sample, _FRAME)
         also = {header.column_key(name) for name in (names if self._also is None else self._also)}
         wanted = {*reader.used_columns(), *(n for n in names if header.column_key(n) in also)}
-        original = dataframes.to_polars(frame, names, wanted)
+
+        def checksum() -> str:
+            used = map(cells.text, dataframes.to_polars(frame, names, wanted))
+            return hashlib.sha256(pl.DataFrame(used).write_csv().encode()).hexdigest()
+
+        origin = Origin("DataFrame", checksum)
         self.rows += len(frame)
-        tidy = reader.tidy(original)
-        origin = Origin("DataFrame", lambda: hashlib.sha256(tidy.write_csv().encode()).hexdigest())
-        return Batch(origin, original, tidy, reader.columns, reader.incomplete)
+        for at in range(0, len(frame), BATCH_ROWS):
+            original = dataframes.to_polars(frame, names, wanted, slice(at, at + BATCH_ROWS))
+            yield Batch(origin, original, reader.tidy(original), reader.columns, reader.incomplete)
 
     def _reader_for(self, first: pl.DataFrame, name: str) -> Reader:
         reader = self._reader(first, name, self._fields, self._options, self._say)

@@ -8,6 +8,7 @@ from typing import Any
 
 import polars as pl
 
+from hitormiss.models.answers import Categorical
 from hitormiss.models.folding import fold
 
 NO_VALUE = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?")
@@ -51,31 +52,36 @@ def text(column: pl.Series) -> pl.Series:
 
 def by_spelling(column: pl.Series, read: Callable[[str], str | None] | None = None) -> pl.Series:
     """Trimmed text, with `read` applied once to each distinct value. "NA" and the like are null."""
-    if not (column.dtype.is_integer() or column.dtype == pl.Boolean):
-        column = text(column)
-    spellings = column.drop_nulls().unique()
+    if read is None and (column.dtype.is_integer() or column.dtype == pl.Boolean):
+        return text(column)
+    column = text(column)
+    spellings = column.unique().drop_nulls()
     # An id that a spreadsheet turned into 2544.0 is 2544 again.
     values = (
-        text(spellings)
-        .str.replace_all(r"\s+", " ")
-        .str.strip_chars()
-        .str.replace(r"^(\d+)\.0$", "$1")
+        spellings.str.replace_all(r"\s+", " ").str.strip_chars().str.replace(r"^(\d+)\.0$", "$1")
     )
     values = values.set(values.str.to_lowercase().is_in(NO_VALUE), None)
     if read:
         values = pl.Series([value and read(value) for value in values], dtype=pl.String)
-    if column.dtype == pl.String and values.equals(spellings):
+    if values.equals(spellings):
         return column
     return column.replace_strict(spellings, values, default=None, return_dtype=pl.String)
 
 
-def plain_number(spelling: str) -> str:
+def coded(column: pl.Series) -> Categorical:
+    """A column of few distinct texts, without a Python string for each row. None is the last."""
+    names = column.unique().drop_nulls()
+    codes = column.cast(pl.Enum(names)).to_physical().cast(pl.Int64).fill_null(len(names))
+    return Categorical((*names, None), codes.to_numpy())
+
+
+def _plain_number(spelling: str) -> str:
     # No number that we read reaches 1,000, so a comma is a decimal comma.
     number = fold(spelling.replace("\u2212", "-")).replace(",", ".").removeprefix("'")
     return re.sub(r"^\(([\d.]+)\)$|^([\d.]+)-$", r"-\1\2", number)  # Accountants' negatives.
 
 
-def numbers(column: pl.Series, tidy: Callable[[str], str] = plain_number) -> pl.Series:
+def numbers(column: pl.Series, tidy: Callable[[str], str] = _plain_number) -> pl.Series:
     """Floats, with null for an empty cell and NaN for one that is not a number."""
     if column.dtype.is_numeric():
         return column.cast(pl.Float64).fill_nan(None)

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from typing import Any, Protocol, TypeGuard
 
 import numpy as np
@@ -46,10 +47,10 @@ def _from_pandas(name: str, column: Any) -> pl.Series:
         codes = pl.Series(column.cat.codes.to_numpy())
         categories = _from_pandas(name, column.cat.categories.to_series())
         return categories.gather(codes.set(codes < 0, None))
-    values = np.asarray(column.array, dtype=object).tolist()
-    if set(map(type, values)) != {str}:  # Looking for missing values takes longer than this test.
-        values = column.to_numpy(dtype=object, na_value=None).tolist()
-    return cells.column_of(name, values)
+    if column.dtype.name in ("str", "string", "object"):
+        with suppress(TypeError, UnicodeError):  # Nothing but texts is usual, and quick.
+            return pl.Series(name, np.asarray(column.array).tolist(), pl.String)
+    return cells.column_of(name, column.to_numpy(dtype=object, na_value=None).tolist())
 
 
 def with_columns(frame: pl.DataFrame | PandasFrame, added: pl.DataFrame) -> Any:
@@ -77,8 +78,7 @@ def _to_pandas(column: pl.Series) -> Any:
             return values
         return pandas.arrays.IntegerArray(values, column.is_null().to_numpy(writable=True))
     if column.dtype == pl.String:
-        # Few distinct names repeat, so each becomes a Python string once.
-        names = column.drop_nulls().unique()
-        codes = column.cast(pl.Enum(names)).to_physical().cast(pl.Int64).fill_null(-1).to_numpy()
-        return pandas.Series(names.to_list(), dtype=str).array.take(codes, allow_fill=True)
+        coded = cells.coded(column)
+        names = pandas.Series(coded.names[:-1], dtype=str).reindex(range(len(coded.names)))
+        return names.array.take(coded.codes)
     return column.to_numpy(writable=True)

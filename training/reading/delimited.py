@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import BinaryIO, NamedTuple
 
+import numpy as np
 import polars as pl
 
 from hitormiss.training.reading.header import HEAD_ROWS, PROBLEM, Fields, Header, find_header
@@ -39,12 +40,13 @@ class Shape(NamedTuple):
 def find_shape(stream: BinaryIO, fields: Fields, options: ReadOptions) -> Shape:
     """The separator whose header names the most fields, or else that gives the most columns."""
     start = stream.tell()
-    text = (stream.read(_HEAD_BYTES) + stream.readline(BLOCK_BYTES)).decode(errors="ignore")
+    opening = stream.read(_HEAD_BYTES) + stream.readline(BLOCK_BYTES)
     stream.seek(start)
     shapes = []
     for separator in SEPARATORS:
         dialect = Dialect(separator, options.quotes)
-        head = list(islice(records(io.StringIO(text, newline=""), dialect), HEAD_ROWS))
+        text = io.TextIOWrapper(io.BytesIO(opening), "utf-8", errors="ignore", newline="")
+        head = list(islice(records(text, dialect), HEAD_ROWS))
         rows = [record.cells for record in head]
         header = find_header(rows, fields, options.layout)
         fits = [len(row) == len(rows[header.row]) for row in rows[header.row + 1 :] if row]
@@ -66,7 +68,7 @@ def read(
         start = stream.tell()
         if not (block := _whole_records(stream)):
             return
-        lines = block.count(b"\n") + (not block.endswith(b"\n"))
+        lines = _count(block, "\n") + (not block.endswith(b"\n"))
         rows = _read_regular(block, lines, dialect, columns)
         if rows is None:
             stream.seek(start)
@@ -78,7 +80,7 @@ def read(
 def _whole_records(stream: BinaryIO) -> bytes:
     """The next block of lines, which ends outside quotes unless the quotes do not pair up."""
     parts = [stream.read(BLOCK_BYTES), stream.readline(BLOCK_BYTES)]
-    quotes = sum(part.count(b'"') for part in parts if b'"' in part)  # `in` is far quicker.
+    quotes = sum(_count(part, '"') for part in parts)
     while quotes % 2 and len(parts) < HEAD_ROWS**2 and (line := stream.readline(BLOCK_BYTES)):
         parts.append(line)
         quotes += line.count(b'"')
@@ -117,9 +119,14 @@ def _read_regular(
 
 def _has_inner_quote(block: bytes, separator: str) -> bool:
     """Polars would drop the inner quotes of: "Jaws" is "good"."""
-    ordinary = f'[^"\\r\\n{separator}]'
-    text = pl.Series([block.decode()])
-    return bool(text.str.contains(f'{ordinary}"{ordinary}').item())
+    codes = np.frombuffer(block, np.uint8)
+    quotes = np.flatnonzero(codes[1:-1] == ord('"')) + 1
+    edges = list(f'"\r\n{separator}'.encode())
+    return not np.all(np.isin(codes[quotes - 1], edges) | np.isin(codes[quotes + 1], edges))
+
+
+def _count(block: bytes, character: str) -> int:
+    return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord(character)))
 
 
 def _read_irregular(

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from io import FileIO
 from os import PathLike
 from pathlib import Path, PurePath, PurePosixPath
 from typing import Any, NamedTuple, TypeAlias
@@ -92,7 +93,7 @@ class Finder:
         if path == STDIN or not path.is_dir():
             if self.options.layout != "files" or path.suffix.lower() != ".txt":
                 return [path]
-            file = Member(PurePosixPath(path), path.stat().st_size, partial(path.open, "rb"))
+            file = Member(PurePosixPath(path), path.stat().st_size, partial(FileIO, path))
             return [Documents(path.name, [file], [])]
         tables, texts = self._sorted_out(str(path), _folder_members(path))
         inside = [path.joinpath(*table.name.parts[1:]) for table in tables]
@@ -148,7 +149,7 @@ class Finder:
                 tables, texts = self._sorted_out(file.name, members)
                 for table in tables:
                     name = file.name if len(tables) == 1 else f"{file.name}/{table.name}"
-                    with table.open() as stream, archives.copied(stream) as path:
+                    with table.open() as entry, archives.copied(entry) as path:
                         inner = PlainFile(name, table.name.suffix.lower(), path, file.published)
                         yield from self._unpacked(inner, allowance, depth - 1)
                 yield from [texts] if texts else []
@@ -166,7 +167,7 @@ def _folder_members(folder: Path) -> list[Member]:
         for name in names:
             path = f"{parent}{os.sep}{name}"
             size = os.stat(path).st_size if not name.startswith(".") else 0  # noqa: PTH116
-            members.append(Member(inside / name, size, partial(open, path, "rb")))
+            members.append(Member(inside / name, size, partial(FileIO, path)))
     return members
 
 

@@ -54,7 +54,8 @@ class Reader:
 
     def tidy(self, batch: pl.DataFrame) -> pl.DataFrame:
         """A row for each of `batch`: the fields, `label`, and an `error` if it is unusable."""
-        rows, faults = {}, []
+        rows = {}
+        faults: list[Fault] = []
         for field in self._inputs:
             column = rows[field.name] = _read(field, self.column(batch, field.name))
             faults += field.faults(column.to_numpy() if field.is_numeric else column.to_list())

@@ -41,8 +41,8 @@ def records(
             yield line
 
     def parser() -> Iterator[list[str]]:
-        quoting = csv.QUOTE_NONE if dialect.quotes == "text" else csv.QUOTE_MINIMAL
-        return csv.reader(feed(), delimiter=dialect.separator, quoting=quoting, strict=True)
+        quote = None if dialect.quotes == "text" else '"'
+        return csv.reader(feed(), delimiter=dialect.separator, quotechar=quote, strict=True)
 
     parsed = parser()
     while True:

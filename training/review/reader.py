@@ -110,7 +110,9 @@ def _only(columns: list[pl.Series]) -> list[str]:
 
 def _holds_labels(column: pl.Series) -> bool:
     values = cells.by_spelling(column).str.to_lowercase().drop_nulls().unique()
-    return len(values) == 2 or (len(values) == 1 and labels.is_known(values[0]))
+    if len(values) == 1:
+        return bool(UNNAMED.fullmatch(column.name)) and labels.is_known(values[0])
+    return len(values) == 2 and (len(column) > 2 or all(map(labels.is_known, values)))
 
 
 def _holds_ratings(column: pl.Series) -> bool:

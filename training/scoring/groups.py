@@ -50,7 +50,8 @@ def table(
                 f"No row has a value for {name!r}. Give --group-by one of the data's own columns."
             )
     count = groups.columns[len(keys)]
-    groups = groups.sort(count, *keys, descending=[True, *[False] * len(keys)], nulls_last=True)
+    descending = [True, *[False] * len(keys)]
+    groups = groups.sort(count, *keys, descending=descending, nulls_last=True, maintain_order=True)
     figures = groups.columns[len(keys) :]
     groups = groups.with_columns(pl.col(pl.Float64).fill_nan(None).round(_DECIMALS))
     groups.columns = [*(unused_name(name, figures) for name in names), *figures]

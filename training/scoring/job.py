@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import lru_cache
+from pathlib import Path
 
 import polars as pl
 
 from hitormiss.models import catalog
-from hitormiss.models.catalog import ModelChoice
 from hitormiss.models.errors import UserError
 from hitormiss.models.predictor import Predictor
 from hitormiss.training import predictions
@@ -30,7 +30,7 @@ load_once = lru_cache(maxsize=4)(catalog.load)
 @dataclass(frozen=True)
 class Job:
     task: str
-    model: ModelChoice | None  # None leaves it to the task, file by file.
+    model: Predictor | Path | None  # None leaves it to the task, file by file.
     options: ReadOptions
     store: Store
     group_by: tuple[str, ...]
