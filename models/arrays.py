@@ -13,11 +13,6 @@ Flags = NDArray[np.bool_]
 Keys = NDArray[np.uint32]
 
 
-def constant(number: float) -> Floats:
-    """NumPy takes an array faster than a Python number, which shows in a batch of one."""
-    return np.array(number, np.float64)
-
-
 def as_ints(values: Sequence[int]) -> Ints:
     """`struct` reads Python's numbers up to three times as fast as NumPy does."""
     return np.frombuffer(struct.Struct(f"{len(values)}q").pack(*values), np.int64)

@@ -2,6 +2,7 @@
 
 Both minimise the summed cross-entropy plus sum(penalty * weights**2) / 2, so a `penalty` of 1 / C
 is scikit-learn's problem. For an intercept, give the matrix a column of ones and no penalty there.
+An `offset` is added to each row's log-odds, so that a fit can build on another model's answers.
 """
 
 from collections.abc import Callable
@@ -28,13 +29,24 @@ class Solution(NamedTuple):
     converged: bool
 
 
+class _Objective(NamedTuple):
+    matrix: Matrix | LinearOperator
+    outcome: Flags
+    row_weights: Factors
+    penalty: Factors
+    offset: Factors
+
+
 def cross_entropy(log_odds: Floats, outcome: Flags, row_weights: Factors = 1.0) -> float:
     """The sum over rows. It takes log-odds, since a probability can round to 0 or 1."""
     return float(np.sum(row_weights * np.logaddexp(0, np.where(outcome, -log_odds, log_odds))))
 
 
 def gradient(
-    matrix: Matrix, probabilities: Floats, outcome: Flags, row_weights: Factors = 1.0
+    matrix: Matrix | LinearOperator,
+    probabilities: Floats,
+    outcome: Flags,
+    row_weights: Factors = 1.0,
 ) -> Floats:
     """X'(f - y)."""
     return np.asarray(matrix.T @ (row_weights * (probabilities - outcome)))
@@ -80,15 +92,17 @@ def gradient_descent(
         last_slope, last_direction = slope, max(momentum, 0) * last_direction - scale * slope
         return np.asarray(last_direction)
 
-    return _minimise(matrix, outcome, row_weights, penalty, start, steps, tolerance, downhill, step)
+    objective = _Objective(matrix, outcome, row_weights, penalty, offset=0.0)
+    return _minimise(objective, start, steps, tolerance, downhill, step)
 
 
 def newton(
-    matrix: Matrix,
+    matrix: Matrix | LinearOperator,
     outcome: Flags,
     *,
     row_weights: Factors = 1.0,
     penalty: Factors = 0.0,
+    offset: Factors = 0.0,
     start: Floats | None = None,
     steps: int = 50,
     tolerance: float = 1e-7,
@@ -102,23 +116,22 @@ def newton(
         return np.asarray(np.linalg.lstsq(curvature, -slope)[0])
 
     def by_conjugate_gradients(slope: Floats, probabilities: Floats) -> Floats:
-        rows = _curvatures(probabilities, row_weights)
+        rows, transposed = _curvatures(probabilities, row_weights), matrix.T
         curvature = LinearOperator(
             (columns, columns),
-            lambda v: matrix.T @ (rows * (matrix @ v)) + penalty * v,
+            lambda v: transposed @ (rows * (matrix @ v)) + penalty * v,
             dtype=float,
         )
         return np.asarray(cg(curvature, -slope, rtol=0.01, maxiter=_MOST_CG_STEPS)[0])
 
-    solve = directly if columns <= _MOST_DENSE_COLUMNS else by_conjugate_gradients
-    return _minimise(matrix, outcome, row_weights, penalty, start, steps, tolerance, solve)
+    is_small = columns <= _MOST_DENSE_COLUMNS and not isinstance(matrix, LinearOperator)
+    objective = _Objective(matrix, outcome, row_weights, penalty, offset)
+    solve = directly if is_small else by_conjugate_gradients
+    return _minimise(objective, start, steps, tolerance, solve)
 
 
 def _minimise(
-    matrix: Matrix,
-    outcome: Flags,
-    row_weights: Factors,
-    penalty: Factors,
+    objective: _Objective,
     start: Floats | None,
     steps: int,
     tolerance: float,
@@ -126,6 +139,7 @@ def _minimise(
     fixed_step: float | None = None,
 ) -> Solution:
     """Stops once no weight's gradient, for each row of data, is above `tolerance`."""
+    matrix, outcome, row_weights, penalty, offset = objective
 
     def loss(weights: Floats, log_odds: Floats) -> float:
         return (
@@ -133,7 +147,7 @@ def _minimise(
         )
 
     weights = np.zeros(matrix.shape[1]) if start is None else np.array(start, dtype=np.float64)
-    log_odds = matrix @ weights
+    log_odds = matrix @ weights + offset
     losses = [loss(weights, log_odds)]
     flat = tolerance * np.sum(row_weights * np.ones(len(outcome)))
     while True:

@@ -8,6 +8,7 @@ from sklearn.model_selection import GroupKFold, StratifiedKFold
 
 from hitormiss.models.arrays import Flags, Ints
 from hitormiss.models.errors import UserError
+from hitormiss.training.metrics import group_numbers
 
 SEED = 0
 MIN_ROWS_A_LABEL = 10
@@ -23,14 +24,6 @@ def require_enough(outcome: Flags, labels: Sequence[str]) -> None:
             f"Training needs at least {MIN_ROWS_A_LABEL} distinct rows of each label, and has "
             f"{counts[0]:,} {labels[0]!r} and {counts[1]:,} {labels[1]!r}. Add more rows."
         )
-
-
-def group_numbers(groups: pl.Series) -> Ints:
-    """A number from 0 for each group. A row without a group is a group of its own."""
-    numbers = groups.rank("dense").fill_null(0).to_numpy().astype(np.int64) - 1
-    is_alone = numbers < 0
-    numbers[is_alone] = numbers.max() + 1 + np.arange(is_alone.sum())
-    return numbers
 
 
 def _is_sound(fold: Fold, outcome: Flags) -> bool:

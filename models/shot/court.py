@@ -10,7 +10,7 @@ import numpy as np
 from hitormiss.models.arrays import Flags, Floats, Ints
 
 WIDTH, LENGTH, SLACK = 50, 94, 5
-HOOP_X, HOOP_Y = 25, 5.25
+HOOP_X, HOOP_Y = 25.0, 5.25
 ARC_RADIUS, CORNER_DISTANCE, CORNER_END = 23.75, 22, 14
 RESTRICTED_RADIUS, PAINT_HALF_WIDTH, PAINT_END = 4, 8, 19
 ZONES = (
@@ -84,6 +84,11 @@ class Court:
     corner_end: float  # From the baseline to where the straight part meets the arc.
     period_seconds: float
     overtime_seconds: float
+
+    def __post_init__(self) -> None:
+        line = 0 < self.corner_distance <= self.arc_radius < LENGTH and self.corner_end < LENGTH
+        if not (line and 0 < self.overtime_seconds <= self.period_seconds < np.inf):
+            raise ValueError("the court is impossible")
 
     def geometry(self, x: Floats, y: Floats) -> Geometry:
         across, along = x - HOOP_X, y - HOOP_Y

@@ -126,6 +126,7 @@ INPUTS = (
     ),
     *TRACKING,
 )
+OPTIONAL = tuple(field for field in INPUTS if not field.required)
 
 FRAME = Field(
     "frame",

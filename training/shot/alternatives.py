@@ -6,7 +6,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from hitormiss.models.shot.court import geometry
-from hitormiss.models.shot.features import NO_CLOCK
+from hitormiss.models.shot.layout import NOT_GIVEN
 from hitormiss.training.alternatives import (
     Alternative,
     Contest,
@@ -23,7 +23,7 @@ def contest(train: pl.DataFrame, test: pl.DataFrame) -> Contest:
         return rows.select(
             "x",
             "y",
-            pl.col("period", "seconds_left").fill_null(NO_CLOCK),
+            pl.col("period", "seconds_left").fill_null(NOT_GIVEN),
             pl.col("shot_type", "position").fill_null(""),
             distance=place.distance,
             off_centre=abs(place.angle),

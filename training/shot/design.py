@@ -1,99 +1,115 @@
 """From rows of shots to a featurizer, and to the matrix of their features."""
 
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
 from scipy import sparse
 
-from hitormiss.models.arrays import Floats
-from hitormiss.models.shot.features import (
-    OPTIONAL_FIELDS,
-    OVERTIME,
-    Encoded,
-    FeatureSettings,
-    ShotFeaturizer,
-)
+from hitormiss.models.arrays import Flags, Ints
+from hitormiss.models.shot import fields
+from hitormiss.models.shot.court import Court
+from hitormiss.models.shot.features import Coverage, ShotFeaturizer, left_out
+from hitormiss.models.shot.layout import OVERTIME, Layout, Locator, Values
 from hitormiss.models.shot.names import FAMILIES, POSITIONS, family_of, position_of
 from hitormiss.models.shot.roster import Roster
 from hitormiss.models.spelling import name_key
-from hitormiss.training.shot import prior
+from hitormiss.training.shot import players, prior
+from hitormiss.training.shot.rows import has
+from hitormiss.training.splits import SEED
 
 # A little past where 99.5% of each family's shots come from.
 _REACH = {"dunk": 10, "layup": 16, "hook": 22, "floater": 32, "fadeaway": 35, "jumper": 100}
-_RING_EDGES = [0.5, 1, 1.5, 2, 2.5, 3, 4, 5, 7, 10, 16, 22, 26]
 _HEAVE_DISTANCE = 42
 _MIN_ACTION_SHOTS = 20
 
+# Every shot is seen once whole and twice masked. The shares add up to one shot, so that the priors
+# keep their meaning.
+COPY_SHARES = (0.5, 0.25, 0.25)
+# In a masked copy, how often a field is left out. A shot type is left out less often, since it may
+# also be given as its family.
+_LEFT_OUT, _TYPE_LEFT_OUT, _TYPE_AS_FAMILY = 0.5, 0.4, 0.4
 
-def featurizer_for(rows: pl.DataFrame) -> ShotFeaturizer:
-    """A featurizer that knows the shot types, positions, players and clock found in `rows`."""
-    positions = {position_of(name) for name in rows["position"].drop_nulls().unique()}
+
+def featurizer_for(
+    rows: pl.DataFrame, tracked: pl.DataFrame, court: Court, parent: ShotFeaturizer | None
+) -> ShotFeaturizer:
+    """A featurizer that knows what `parent` does, under the same codes, and what the rows hold."""
+    known = parent.roster if parent else None
+    seen = {position_of(name) for name in rows["position"].drop_nulls().unique()}
+    positions = [*(known.positions if known else ()), *filter(seen.__contains__, POSITIONS)]
+    listed = players.listed(rows, known)
     roster = Roster(
-        _shot_types(rows["shot_type"]),
-        [position for position in POSITIONS if position in positions],
-        _players(rows),
+        _shot_types(rows["shot_type"], known.shot_types if known else []),
+        list(dict.fromkeys(positions)),
+        listed,
+        has_newcomer=bool(listed),
     )
-    periods = rows["period"].drop_nulls().clip(upper_bound=OVERTIME).cast(pl.Int64)
-    settings = FeatureSettings(
-        knots=prior.knots(),
-        terms=prior.TERMS,
-        ring_edges=_RING_EDGES,
-        reach=_REACH,
-        heave_distance=_HEAVE_DISTANCE,
-        periods=sorted(periods.unique()),
-        has_clock=rows["seconds_left"].count() > 0,
-    )
-    return ShotFeaturizer(roster, settings)
+    periods = set(rows["period"].drop_nulls().clip(upper_bound=OVERTIME).cast(pl.Int64).unique())
+    numbers = [
+        field.name
+        for field in fields.OPTIONAL
+        if field.is_numeric
+        and (
+            has(tracked if field in fields.TRACKING else rows, field.name)
+            or (parent and parent.has_learned(field.name))
+        )
+    ]
+    periods.update(parent.coverage.periods if parent else ())
+    coverage = Coverage(_REACH, _HEAVE_DISTANCE, numbers, sorted(periods))
+    learned = [*numbers, *(["player"] if listed else [])]
+    layout = prior.layout(learned, parent.layout if parent else None)
+    return ShotFeaturizer(court, roster, coverage, layout)
 
 
-def _shot_types(column: pl.Series) -> list[str]:
+def _shot_types(column: pl.Series, known: list[str]) -> list[str]:
     counts = sorted(column.drop_nulls().value_counts().rows())
     families = {family_of(name) for name, _ in counts}
-    names = [family for family in FAMILIES if family in families]
+    names = [*known, *(family for family in FAMILIES if family in families)]
     names += [name for name, count in counts if count >= _MIN_ACTION_SHOTS]
-    first_spellings = {name_key(name): name for name in reversed(names)}
-    return list(reversed(first_spellings.values()))
+    first_spellings: dict[str, str] = {}
+    for name in names:
+        first_spellings.setdefault(name_key(name), name)
+    return list(first_spellings.values())
 
 
-def _players(rows: pl.DataFrame) -> list[dict[str, Any]]:
-    """Each player once, those with most shots first."""
-    counts = rows.group_by("player", "player_id").len().sort("len", "player", "player_id")
-    players: dict[str, dict[str, Any]] = {}
-    for name, number, _ in reversed(counts.rows()):
-        if key := name_key(number or name or ""):
-            player = players.setdefault(key, {"name": name, "id": number, "aliases": []})
-            if name and name != player["name"]:
-                player["aliases"].append(name)
-    return list(players.values())
-
-
-def matrix(featurizer: ShotFeaturizer, shots: Encoded) -> sparse.csr_array:
-    """One column for each served weight."""
-    lower, share = (part.T for part in featurizer.features(shots))
-    columns = np.stack([lower, lower + 1], axis=2, dtype=np.int32, casting="same_kind").ravel()
-    values = np.stack([1 - share, share], axis=2).ravel()
+def matrix(layout: Layout, values: Values) -> sparse.csr_array:
+    """One column for each served weight. A shot lies between two knots of each term."""
+    lower, measures = Locator(layout, values, range(len(layout.terms))).locate(values)
+    lower, measures = lower.T, measures.T
+    places, gaps = layout.spans()
+    upper_share = (measures - places.take(lower)) / gaps.take(lower)
+    upper = np.minimum(lower + 1, layout.size - 1)
+    columns = np.stack([lower, upper], axis=2, dtype=np.int32, casting="same_kind").ravel()
+    shares = np.stack([1 - upper_share, upper_share], axis=2).ravel()
     starts = np.arange(len(lower) + 1, dtype=np.int32) * 2 * lower.shape[1]
-    design = sparse.csr_array((values, columns, starts), shape=(len(lower), featurizer.size))
+    design = sparse.csr_array((shares, columns, starts), shape=(len(lower), layout.size))
     design.eliminate_zeros()
     return design
 
 
-def masked(featurizer: ShotFeaturizer, shots: Encoded, generator: np.random.Generator) -> Encoded:
-    """The shots as callers send them: some fields left out, some actions given as a family."""
-    count = shots.fields.shape[1]
-    kept = generator.random((len(OPTIONAL_FIELDS), count)) < 0.5
-    detail = generator.integers(5, size=count)  # None twice, the family twice, the action once.
-    kept[0] = detail >= 2
-    fields = np.vstack(
-        [np.where(detail < 4, as_families(featurizer, shots), shots.fields[0]), shots.fields[1:]]
-    )
-    return Encoded(shots.place, fields).keeping(kept)
+def copies(roster: Roster, values: Values, by_newcomers: Flags | None = None) -> Iterator[Values]:
+    """The shots whole, and then as callers send them: with fields left out or made vaguer.
+
+    The masks depend only on the number of shots, so two models can see the same copies.
+    """
+    yield values
+    generator = np.random.default_rng(SEED)
+    for _ in COPY_SHARES[1:]:
+        masked = dict(values)
+        if by_newcomers is not None:
+            masked["player"] = np.where(by_newcomers, roster.newcomer, values["player"])
+        for name in (field.name for field in fields.OPTIONAL):
+            draw = generator.random(len(values["distance"]))
+            if name == "shot_type" and name in values:
+                is_vague = draw < _TYPE_LEFT_OUT + _TYPE_AS_FAMILY
+                vaguer = np.where(is_vague, family_codes(roster).take(values[name]), values[name])
+                masked[name] = left_out(vaguer, draw < _TYPE_LEFT_OUT)
+            elif name in values:
+                masked[name] = left_out(masked[name], draw < _LEFT_OUT)
+        yield masked
 
 
-def as_families(featurizer: ShotFeaturizer, shots: Encoded) -> Floats:
-    """Each shot's shot_type code, had its action been given as a family."""
-    roster = featurizer.roster
-    families = [None, *map(family_of, roster.shot_types)]
-    codes = np.array(roster.type_spellings.look_up(families)) >> 1
-    return np.array(codes.take(shots.fields[0].astype(np.int64)), dtype=np.float64)
+def family_codes(roster: Roster) -> Ints:
+    """For each shot_type code, that of its family."""
+    return roster.spellings["shot_type"].encode(roster.families)[0]

@@ -1,9 +1,11 @@
 """The shot model's effects, each with a prior, and how they add up to the terms that are served.
 
 A dunk's curve is the league's, plus its family's, plus a small one of its own. Fitting the parts
-lets thin data borrow from thick; serving their sum keeps a prediction to six lookups.
+shrinks rare actions towards their family, and players with few shots towards players like them.
+Serving their sum keeps a prediction to a few look-ups.
 """
 
+from collections.abc import Collection, Mapping, Sequence
 from functools import reduce
 from typing import Any, NamedTuple
 
@@ -11,7 +13,9 @@ import numpy as np
 from scipy import sparse
 
 from hitormiss.models.arrays import Floats
-from hitormiss.models.shot.features import NO_CLOCK, ShotFeaturizer, axes_of
+from hitormiss.models.shot import fields
+from hitormiss.models.shot.features import ShotFeaturizer
+from hitormiss.models.shot.layout import NOT_GIVEN, Layout, Term
 from hitormiss.models.shot.names import FAMILIES
 
 
@@ -19,6 +23,16 @@ class Curve(NamedTuple):
     measure: str
     knots: list[float]
     is_symmetric: bool = False  # The same to the left as to the right.
+    # The prior is on the rise between knots, not the height, so the curve levels off without data.
+    is_stepwise: bool = False
+
+
+class Effect(NamedTuple):
+    """A curve, or one number, for each combination of the groups in `views`."""
+
+    views: list[str]  # Axes of the layout, or other groupings of them: see `views_of`.
+    curve: Curve | None
+    spread: float  # The prior standard deviation of each number, in log-odds.
 
 
 # Scorers log tip-ins at the very centre of the hoop, which so needs a knot right beside it.
@@ -29,92 +43,172 @@ _FINE_DISTANCE = Curve(
 )
 _DISTANCE = Curve("distance", [0, 2, 4, 7, 12, 18, 24, 28, 35])
 _RANGE = Curve("distance", [2, 12, 24])  # The rim, mid-range and threes.
-_SIDE = Curve("angle", [-180, -90, -45, 0, 45, 90, 180])
 _OFF_CENTRE = Curve("angle", [0, 20, 40, 60, 75, 90, 105, 130, 180], is_symmetric=True)
-_FINE_CLOCK = Curve(
-    "seconds_left", [NO_CLOCK, 0, 1, 2, 3, 5, 8, 15, 25, 40, 120, 360, 660, 700, 720]
-)
-_CLOCK = Curve("seconds_left", [NO_CLOCK, 0, 3, 8, 30, 120, 720])
+_FINE_CLOCK = Curve("seconds_left", [0, 1, 2, 3, 5, 8, 15, 25, 40, 120, 360, 660, 700, 720])
+_CLOCK = Curve("seconds_left", [0, 3, 8, 30, 120, 720])
 
-# Categories, curve, and the prior standard deviation of each height in log-odds. A small spread
-# shrinks hard: a player needs hundreds of shots to move far from the league. "family" and "detail"
-# (none, a family or an action) are coarser views of the shot type.
-_EFFECTS: list[tuple[list[str], Curve | None, float]] = [
-    ([], _TREND, 5),
-    ([], _FINE_DISTANCE, 0.7),
-    (["ring"], _OFF_CENTRE, 0.08),
-    (["detail"], _FINE_DISTANCE, 0.4),
-    (["detail", "ring"], _OFF_CENTRE, 0.15),
-    (["family"], None, 1),
-    (["family"], _DISTANCE, 0.4),
-    (["shot_type"], None, 0.4),
-    (["shot_type"], _DISTANCE, 0.25),
-    (["shot_type"], _OFF_CENTRE, 0.12),
-    (["position"], _DISTANCE, 0.1),
-    (["position", "shot_type"], None, 0.08),
-    (["player"], None, 0.07),
-    (["player"], _RANGE, 0.14),
-    (["player"], _DISTANCE, 0.07),
-    (["player"], _SIDE, 0.05),
-    (["player", "family"], None, 0.08),
-    (["player", "shot_type"], None, 0.1),
-    ([], _FINE_CLOCK, 0.3),
-    (["period"], _CLOCK, 0.05),
-    (["family"], _CLOCK, 0.1),
-]
-_VIEW_OF = {"family": "shot_type", "detail": "shot_type"}
+RING_EDGES = [0.5, 1, 1.5, 2, 2.5, 3, 4, 5, 7, 10, 16, 22, 26]
+_TRACKED_RANGES = [2, 6, 14, 24]  # In feet. Tracking effects change gradually between these.
 
-TERMS: list[dict[str, Any]] = [
-    {"categories": ["position", "shot_type"], "measure": "distance"},
-    {"categories": ["shot_type", "ring"], "measure": "angle"},
-    {"categories": ["player"], "measure": "distance"},
-    {"categories": ["player"], "measure": "angle"},
-    {"categories": ["player", "shot_type"], "measure": None},
-    {"categories": ["period", "shot_type"], "measure": "seconds_left"},
+# A small spread shrinks hard: a player needs hundreds of shots to move far from others like him.
+# No effect of a player spans all distances, so skill at the rim does not carry to the arc.
+EFFECTS = [
+    Effect([], _TREND, 5),
+    Effect([], _FINE_DISTANCE, 0.7),
+    Effect(["ring"], _OFF_CENTRE, 0.08),
+    Effect(["detail"], _FINE_DISTANCE, 0.4),
+    Effect(["detail", "ring"], _OFF_CENTRE, 0.15),
+    Effect(["family"], None, 1),
+    Effect(["family"], _DISTANCE, 0.4),
+    Effect(["shot_type"], None, 0.4),
+    Effect(["shot_type"], _DISTANCE, 0.25),
+    Effect(["shot_type"], _OFF_CENTRE, 0.12),
+    Effect(["position"], _DISTANCE, 0.1),
+    Effect(["position", "shot_type"], None, 0.08),
+    Effect(["standing"], None, 0.15),
+    Effect(["standing"], _RANGE, 0.05),
+    Effect(["habits"], _RANGE, 0.1),
+    Effect(["habits", "family"], None, 0.05),
+    Effect(["player"], _RANGE, 0.14),
+    Effect(["player"], _DISTANCE, 0.07),
+    Effect(["player", "family"], None, 0.08),
+    Effect(["player", "shot_type"], None, 0.1),
+    Effect([], _FINE_CLOCK, 0.3),
+    Effect(["period"], None, 0.05),
+    Effect(["period"], _CLOCK, 0.05),
+    Effect(["family"], _CLOCK, 0.1),
 ]
 
-
-def knots() -> dict[str, list[float]]:
-    """For each measure, the knots of all its curves."""
-    found: dict[str, set[float]] = {}
-    for curve in filter(None, (curve for _, curve, _ in _EFFECTS)):
-        mirrored = [-knot for knot in curve.knots if curve.is_symmetric]
-        found.setdefault(curve.measure, set()).update(curve.knots, mirrored)
-    return {measure: sorted(places) for measure, places in found.items()}
+_TRACKING_KNOTS: dict[str, list[float]] = {
+    "defender_distance": [0, 1, 2, 3, 4, 5, 6, 8, 11, 16],
+    "shot_clock": [0, 1, 2, 4, 7, 12, 18, 21, 23, 24],
+    "dribbles": [0, 1, 2, 4, 8, 16],
+    "touch_time": [0, 0.4, 0.8, 1.2, 2, 3, 6, 12],
+}
 
 
-def to_weights(featurizer: ShotFeaturizer) -> sparse.csr_array:
-    """The matrix that maps the effects, each in units of its spread, to the served weights."""
-    terms = [axes_of(term) for term in featurizer.settings.terms]
-    sizes = [np.prod([featurizer.sizes[axis] for axis in axes]) for axes in terms]
-    blocks = []
-    for categories, curve, spread in _EFFECTS:
-        views = {_VIEW_OF.get(name, name): _grouping(featurizer, name) for name in categories}
-        if curve:
-            views[curve.measure] = _interpolation(featurizer, curve)
-        host = next(number for number, axes in enumerate(terms) if views.keys() <= set(axes))
-        factors = [views.get(axis, np.ones((featurizer.sizes[axis], 1))) for axis in terms[host]]
-        block = reduce(sparse.kron, map(sparse.csr_array, factors)).tocoo()
-        block.eliminate_zeros()
-        places = (block.row + int(sum(sizes[:host])), block.col)
-        shape = (featurizer.size, block.shape[1])
-        blocks.append(sparse.csr_array((spread * block.data, places), shape=shape))
-    return sparse.hstack(blocks, format="csr")
+def _tracking_effects(field: str) -> list[Effect]:
+    curve = Curve(field, _TRACKING_KNOTS[field], is_stepwise=True)
+    # One height for any value. These centre the curves, so that "not given" is the usual mix.
+    given = Curve(field, [0])
+    return [
+        Effect([], curve, 0.1),
+        Effect(["range"], curve, 0.1),
+        Effect(["family"], curve, 0.05),
+        Effect(["range"], given, 1),
+        Effect(["detail", "ring"], given, 0.1),
+        Effect(["family", "range"], given, 0.3),
+        Effect(["shot_type"], given, 0.1),
+    ]
 
 
-def _grouping(featurizer: ShotFeaturizer, category: str) -> sparse.csr_array:
-    """Row i marks the group, in `category`, of the served code i."""
-    roster = featurizer.roster
-    views = {
-        "family": roster.family_codes,
-        "detail": np.array([0, *(1 if name in FAMILIES else 2 for name in roster.shot_types)]),
+TRACKING_EFFECTS = [effect for field in fields.TRACKING for effect in _tracking_effects(field.name)]
+
+# Each term, and the fields that it is about. With none of them given it is zero, and is skipped.
+_TERMS: dict[tuple[str, ...], Sequence[str]] = {
+    ("position", "shot_type", "distance"): (),
+    ("shot_type", "ring", "angle"): (),
+    ("player", "distance"): ("player",),
+    ("player", "shot_type"): ("player",),
+    ("period", "shot_type", "seconds_left"): ("period", "seconds_left"),
+    **{("shot_type", "ring", field.name): (field.name,) for field in fields.TRACKING},
+}
+_OPTIONAL = {field.name for field in fields.OPTIONAL}
+
+
+def layout(learned: Collection[str], inherited: Layout | None) -> dict[str, Any]:
+    """The terms that the `learned` fields need and their knots, with room for `inherited` ones."""
+    terms = [term for term, about in _TERMS.items() if not about or {*about} & {*learned}]
+    knots: dict[str, set[float]] = {}
+    for curve in filter(None, (effect.curve for effect in (*EFFECTS, *TRACKING_EFFECTS))):
+        if any(curve.measure in term for term in terms):
+            mirrored = [-knot for knot in curve.knots if curve.is_symmetric]
+            not_given = [NOT_GIVEN] if curve.measure in _OPTIONAL else []
+            knots.setdefault(curve.measure, set()).update(curve.knots, mirrored, not_given)
+    if inherited:
+        terms = list(dict.fromkeys([*terms, *map(tuple, inherited.terms)]))
+        for measure, places in inherited.knots.items():
+            knots.setdefault(measure, set()).update(places)
+    return {
+        "terms": [list(term) for term in terms],
+        "knots": {measure: sorted(places) for measure, places in knots.items()},
+        "ring_edges": list(inherited.ring_edges if inherited else RING_EDGES),
     }
-    groups = views[category] if category in views else np.arange(featurizer.sizes[category])
-    return sparse.eye_array(groups.max() + 1, format="csr")[groups]
 
 
-def _interpolation(featurizer: ShotFeaturizer, curve: Curve) -> Floats:
-    """Row i gives the curve's height at the served knot i, from its heights at its own knots."""
-    served = np.array(featurizer.settings.knots[curve.measure])
-    places = abs(served) if curve.is_symmetric else served
-    return np.array([np.interp(places, curve.knots, hat) for hat in np.eye(len(curve.knots))]).T
+class View(NamedTuple):
+    axis: str
+    groups: Any  # Row i says how far index i of the axis belongs to each group.
+
+
+def views_of(featurizer: ShotFeaturizer, habits: Floats, inherited_players: int) -> dict[str, View]:
+    roster, layout = featurizer.roster, featurizer.layout
+    views = {axis: View(axis, sparse.eye_array(size)) for axis, size in layout.sizes.items()}
+    families = [FAMILIES.index(family) + 1 if family else 0 for family in roster.families]
+    details = [0, *(1 if name in FAMILIES else 2 for name in roster.shot_types)]
+    codes = np.arange(layout.sizes["player"])
+    is_listed = (codes > 0) & (codes <= len(roster.players))
+    is_added, is_newcomer = is_listed & (codes > inherited_players), codes > len(roster.players)
+    edges = np.array(layout.ring_edges)
+    ring_middles = np.append(edges - np.diff(edges, prepend=0) / 2, edges[-1])
+    return views | {
+        "family": View("shot_type", np.eye(len(FAMILIES) + 1)[families]),
+        "detail": View("shot_type", np.eye(3)[details]),  # None, a family or an action.
+        "player": View("player", sparse.diags_array(is_listed.astype(np.float64))),
+        "standing": View("player", np.column_stack([is_added, is_newcomer]).astype(np.float64)),
+        "habits": View("player", habits),
+        "range": View("ring", _interpolation(ring_middles, _TRACKED_RANGES)),
+    }
+
+
+def to_weights(
+    layout: Layout, effects: Sequence[Effect], views: Mapping[str, View]
+) -> sparse.csr_array:
+    """The matrix that maps the effects, each in units of its spread, to the served weights."""
+    blocks = []
+    for names, curve, spread in effects:
+        factors = dict(views[name] for name in names)
+        needed = {*factors, *([curve.measure] if curve else [])}
+        hosts = [number for number, term in enumerate(layout.terms) if needed <= {*term}]
+        if not hosts:
+            continue  # The model has no term for this field.
+        if curve:
+            factors[curve.measure] = _heights(layout, curve)
+        term, start = layout.terms[hosts[0]], layout.starts[hosts[0]]
+        by_axis = [factors.get(axis, np.ones((layout.sizes[axis], 1))) for axis in term]
+        block = reduce(_kronecker, map(sparse.coo_array, by_axis))
+        values = spread * block.data * _is_in_use(layout, term).take(block.row)
+        shape = (layout.size, block.shape[1])
+        blocks.append(sparse.coo_array((values, (block.row + start, block.col)), shape=shape))
+    matrix = sparse.hstack(blocks, format="csr")
+    matrix.eliminate_zeros()
+    return matrix
+
+
+def _kronecker(outer: sparse.coo_array, inner: sparse.coo_array) -> sparse.coo_array:
+    return sparse.kron(outer, inner, format="coo")
+
+
+def _is_in_use(layout: Layout, term: Term) -> Floats:
+    """0 for a term's weights where none of the fields that it is about is given, and else 1."""
+    table = np.ones([layout.sizes[axis] for axis in term])
+    if about := _TERMS.get(tuple(term)):
+        table[tuple(0 if axis in about else slice(None) for axis in term)] = 0
+    return table.ravel()
+
+
+def _heights(layout: Layout, curve: Curve) -> Floats:
+    """Row i gives the curve's height at the served knot i, from its own numbers."""
+    served = np.array(layout.knots[curve.measure])
+    heights = _interpolation(abs(served) if curve.is_symmetric else served, curve.knots)
+    if curve.is_stepwise:
+        count = len(curve.knots)
+        heights = heights @ (np.tri(count, count - 1, -1) - 0.5)
+    if curve.measure in _OPTIONAL:
+        heights[served == NOT_GIVEN] = 0
+    return heights
+
+
+def _interpolation(places: Floats, knots: Sequence[float]) -> Floats:
+    """Row i shares places[i] between the knots on either side of it."""
+    return np.array([np.interp(places, knots, hat) for hat in np.eye(len(knots))]).T

@@ -1,10 +1,19 @@
+"""Tidy rows of shots, as the columns that a model takes."""
+
+from typing import Any
+
+import numpy as np
 import polars as pl
 
+from hitormiss.models.answers import Categorical
 from hitormiss.models.fields import Columns
-from hitormiss.models.shot.features import Shots
+from hitormiss.models.shot import fields
+from hitormiss.models.shot.features import ShotFeaturizer
+from hitormiss.models.shot.layout import Values
 from hitormiss.models.shot.model import ShotModel
 from hitormiss.models.shot.roster import Roster
-from hitormiss.training.reading.cells import NO_TEXT
+
+_TRACKING = [field.name for field in fields.TRACKING]
 
 # Without the player and the clock, different shots would look alike; such rows get no key.
 SHOT_KEY = pl.concat_str(
@@ -15,31 +24,64 @@ SHOT_KEY = pl.concat_str(
 )
 
 
-def as_shots(rows: pl.DataFrame, roster: Roster) -> Shots:
-    """Tidy rows as the model takes them. A player goes by id where the model knows that id."""
-    known_ids = [player["id"] for player in roster.players if player["id"]]
-    player = pl.coalesce(
-        pl.when(pl.col("player_id").is_in(known_ids)).then("player_id"), "player", "player_id"
-    )
-    return Shots(
-        x=rows["x"].to_numpy(),
-        y=rows["y"].to_numpy(),
-        shot_type=rows["shot_type"].to_list(),
-        position=rows["position"].to_list(),
-        player=rows.select(player).to_series().to_list(),
-        period=rows["period"].to_numpy(),
-        seconds_left=rows["seconds_left"].to_numpy(),
-    )
-
-
 def as_columns(model: ShotModel, rows: pl.DataFrame) -> Columns:
-    """Tidy rows as the model takes them, with their own point values if they have any."""
-    columns = as_shots(rows, model.featurizer.roster)._asdict()
-    if "points" in rows.columns and rows["points"].count():
+    return columns_for(model.featurizer.roster, rows)
+
+
+def columns_for(roster: Roster, rows: pl.DataFrame) -> Columns:
+    """The fields that any row has, and the rows' own point values if they have any."""
+    columns: dict[str, Any] = {}
+    for field in fields.INPUTS:
+        if field.name == "player":
+            if has(rows, "player") or has(rows, "player_id"):
+                columns["player"] = _players(roster, rows)
+        elif field.required or has(rows, field.name):
+            values = rows[field.name]
+            columns[field.name] = values.to_numpy() if field.is_numeric else coded(values)
+    if has(rows, "points"):
         columns["points"] = rows["points"].cast(pl.Float64).to_numpy()
     return columns
 
 
+def encoded(featurizer: ShotFeaturizer, rows: pl.DataFrame) -> Values:
+    return featurizer.encode(columns_for(featurizer.roster, rows)).values
+
+
+def with_tracking(rows: pl.DataFrame) -> pl.DataFrame:
+    return rows.filter(pl.any_horizontal(pl.col(_TRACKING).is_not_null()))
+
+
+def without_tracking(values: Values) -> Values:
+    return {name: column for name, column in values.items() if name not in _TRACKING}
+
+
+def coded(column: pl.Series) -> Categorical:
+    names = column.drop_nulls().unique()
+    codes = column.cast(pl.Enum(names)).to_physical().cast(pl.Int64).fill_null(len(names))
+    return Categorical((*names, None), codes.to_numpy())
+
+
+def has(rows: pl.DataFrame, column: str) -> bool:
+    return column in rows.columns and rows[column].count() > 0
+
+
+def _players(roster: Roster, rows: pl.DataFrame) -> Categorical:
+    """A player goes by id where the model knows that id, and otherwise by name."""
+    ids, names = coded(rows["player_id"]), coded(rows["player"])
+
+    def by_row(column: Categorical, test: Any) -> Any:
+        return np.array([bool(name and test(name)) for name in column.names]).take(column.codes)
+
+    has_id = by_row(ids, bool)
+    by_name = ~has_id
+    if (is_strange := has_id & ~by_row(ids, roster.find)).any():
+        by_name |= is_strange & by_row(names, roster.find_despite_id)
+    codes = np.where(by_name, names.codes.astype(np.int64) + len(ids.names), ids.codes)
+    return Categorical((*ids.names, *names.names), codes)
+
+
 def without_players(rows: pl.DataFrame) -> pl.DataFrame:
     """The same shots as an average player would take them, against which skill shows."""
-    return rows.with_columns(player=NO_TEXT, player_id=NO_TEXT)
+    return rows.with_columns(
+        pl.lit(None, pl.String).alias(name) for name in ("player", "player_id")
+    )

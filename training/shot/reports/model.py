@@ -5,10 +5,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from hitormiss.models.arrays import Floats
 from hitormiss.models.shot import court
-from hitormiss.models.shot.features import Shots
-from hitormiss.models.shot.model import ShotModel, ShotScores
+from hitormiss.models.shot.model import ShotModel
 from hitormiss.models.shot.names import FAMILIES, family_of
 from hitormiss.training.alternatives import stratified_sample
 from hitormiss.training.reports.page import Plot, Section, Table
@@ -41,22 +39,17 @@ def sections(model: ShotModel, trained: Trained) -> list[Section]:
             court_maps(model),
         ),
         effects.section(model, trained, _by_distance(model, trained.train)),
-        _solvers(trained.train, trained.card["settings"]),
+        _solvers(trained.train, model.court, trained.card["settings"]),
     ]
-
-
-def _scores(model: ShotModel, x: Floats, y: Floats, shot_type: str | None = None) -> ShotScores:
-    nobody, never = [None] * len(x), np.full(len(x), np.nan)
-    return model.scores(Shots(x, y, [shot_type] * len(x), nobody, nobody, never, never))
 
 
 def court_maps(model: ShotModel) -> list[Plot]:
     x, y = np.meshgrid(
         *(np.arange(_GRID_FEET / 2, end, _GRID_FEET) for end in (court.WIDTH, half_court.HALF))
     )
-    scores = _scores(model, x.ravel(), y.ravel())
-    make = scores.make.reshape(x.shape)
-    points = make * scores.place.points.reshape(x.shape)
+    answers = model.answer({"x": x.ravel(), "y": y.ravel()})
+    make = answers["probabilities"]["make"].reshape(x.shape)
+    points = answers["expected_points"].reshape(x.shape)
     extent = (0, court.WIDTH, half_court.HALF, 0)
 
     chances = half_court.draw()
@@ -85,12 +78,13 @@ def _by_distance(model: ShotModel, rows: pl.DataFrame) -> Plot:
         own = distance[family.eq_missing(name).to_numpy()]
         if len(own) >= _MIN_FAMILY_SHOTS:
             # Only where such shots are taken: elsewhere the curve would show the prior.
-            reach = min(model.featurizer.settings.reach[name], _FARTHEST_FEET)
+            reach = min(model.featurizer.coverage.reach[name], _FARTHEST_FEET)
             near, far = np.minimum(np.percentile(own, [1, 99]), reach)
             curves.append((name, near, far, COLOURS[number], DASHES[number % len(DASHES)]))
     for shot_type, near, far, colour, dashes in curves:
         feet = np.linspace(near, far, 150)
-        make = _scores(model, np.full(len(feet), court.HOOP_X), court.HOOP_Y + feet, shot_type).make
+        shots = {"x": np.full(len(feet), court.HOOP_X), "y": court.HOOP_Y + feet}
+        make = model.answer(shots | {"shot_type": [shot_type] * len(feet)})["probabilities"]["make"]
         axes.plot(feet, make, dashes, color=colour, label=shot_type or "type not given")
     axes.set_ylim(0, 1)
     axes.yaxis.set_major_formatter("{x:.0%}")
@@ -98,12 +92,12 @@ def _by_distance(model: ShotModel, rows: pl.DataFrame) -> Plot:
     return finished(axes, "Each family is drawn over the distances that it is taken from.")
 
 
-def _solvers(rows: pl.DataFrame, settings: dict[str, Any]) -> Section:
+def _solvers(rows: pl.DataFrame, rules: court.Court, settings: dict[str, Any]) -> Section:
     sample = rows[stratified_sample(rows["outcome"].to_numpy(), _SOLVER_SHOTS)]
-    posed = fit.problem(sample)
+    posed, strength = fit.Fitter(sample, rules).problem, settings.get("C", 1)
     runs = {
-        "Gradient descent with momentum": fit.descend(posed, settings["C"], "gradient-descent"),
-        "Newton's method": fit.descend(posed, settings["C"], "newton"),
+        "Gradient descent with momentum": posed.descend(strength, "gradient-descent"),
+        "Newton's method": posed.descend(strength, "newton"),
     }
     losses = {name: np.array(run.losses) / posed.row_weights.sum() for name, run in runs.items()}
     best = min(loss[-1] for loss in losses.values())
@@ -116,10 +110,11 @@ def _solvers(rows: pl.DataFrame, settings: dict[str, Any]) -> Section:
         axes.legend(frameon=False)
         axes.locator_params("x", integer=True)
     results = [[name, f"{len(loss) - 1:,}", f"{loss[-1]:.6f}"] for name, loss in losses.items()]
+    fitted_by = f"The saved model was fitted by {settings['solver']}. " if settings else ""
     return Section(
         "Solvers",
-        f"The saved model was fitted by {settings['solver']}. Here both NumPy solvers fit the same "
-        f"features to {len(sample):,} of the {len(rows):,} training shots. The loss is the "
+        f"{fitted_by}Here both NumPy solvers fit the model from nothing to {len(sample):,} of the "
+        f"{len(rows):,} training shots. The loss is the "
         "cross-entropy with its penalty, per shot. A Newton iteration costs many gradient steps.",
         [
             finished(plain, "The first iterations, from weights of zero."),
