@@ -1,4 +1,6 @@
 import re
+from collections import Counter
+from fractions import Fraction
 
 import joblib
 import numpy as np
@@ -7,10 +9,12 @@ import pytest
 from matplotlib.patches import Ellipse
 
 from hitormiss.models import catalog
+from hitormiss.models.review import film
 from hitormiss.models.shot import court
 from hitormiss.training import alternatives
 from hitormiss.training.reports import page
-from hitormiss.training.review.reports import model as review_model
+from hitormiss.training.review.reports import model as review_sections
+from hitormiss.training.review.reports import rates as review_rates
 from hitormiss.training.review.reports import topics
 from hitormiss.training.shot.reports import half_court, mixture
 from hitormiss.training.shot.reports import rates as shot_rates
@@ -78,9 +82,58 @@ def test_mistakes_of_each_kind_come_most_confident_first():
             "probability": [0.4, 0.1, 0.99, 0.6, 0.8, 0.01],
         }
     )
-    missed, imagined = review_model.mistakes(("fresh", "rotten"), test).blocks
+    missed, imagined = review_sections.mistakes(("fresh", "rotten"), test).blocks
     assert missed.quotes == [("b", "90.0% rotten"), ("a", "60.0% rotten")]
     assert imagined.quotes == [("e", "80.0% fresh"), ("d", "60.0% fresh")]
+
+
+def explored(hitormiss, tmp_path, rows):
+    rows.write_csv(tmp_path / "in.csv")
+    ran = hitormiss("explore", "review", tmp_path / "in.csv", "--out", tmp_path / "out.html")
+    assert ran.code == 0, ran.err
+    return " ".join(re.sub("<[^>]*>", " ", (tmp_path / "out.html").read_text()).split())
+
+
+def test_histogram_bars_are_the_exact_counts(monkeypatch):
+    films = [(fresh, reviews) for reviews in range(20, 61) for fresh in range(reviews + 1)]
+    rows = pl.DataFrame(
+        [(f"{k} of {n}", float(review < k)) for k, n in films for review in range(n)],
+        schema=["film", "verdict"],
+        orient="row",
+    )
+    monkeypatch.setattr(review_rates, "finished", lambda axes, caption: axes)
+    axes = review_rates.section(rows["film"], review_rates.by_group(rows, "film"), "fresh").blocks[
+        0
+    ]
+    exact = Counter(min(int(20 * Fraction(*film)), 19) for film in films)
+    assert {round(20 * bar.get_x()): bar.get_height() for bar in axes.patches} == exact
+
+
+def test_ratings_without_a_quote_count_and_the_totals_agree(hitormiss, tmp_path):
+    quoted = samples.reviews().select("text", "label", critic=pl.lit("Ann")).unique("text")
+    more = [("", "rotten", "Bo")] * 3 + [("Superb.", "fresh", "Bo")] * 2
+    more += [("Zyzzyva.", None, "Cy"), ("", None, "Di")]
+    rows = pl.concat([quoted, pl.DataFrame(more, schema=quoted.schema, orient="row")])
+    text = explored(hitormiss, tmp_path, rows)
+    assert f"Reviews {len(quoted) + 6:,} Critics 3" in text
+    assert "Bo 5 40.0%" in text
+    assert "2 of 3 critics" in text
+
+    found = re.search(r"all (\d+) distinct quotes \((\d+) repeats.*?the other (\d+) have", text)
+    distinct, repeats, unplaced = map(int, found.groups())
+    assert distinct + repeats == len(quoted) + 3
+    assert sum(map(int, re.findall(r"(\d+) reviews, ", text))) + unplaced == distinct
+
+
+def test_an_unlabelled_films_share_is_its_score(hitormiss, tmp_path, review_model):
+    texts = ["Rather dull.", "It drags.", "A mess.", "Fine, I suppose.", "Not very funny."]
+    text = explored(hitormiss, tmp_path, pl.DataFrame({"text": texts, "film": "Flop"}))
+    assert f"Flop 5 {film.score(review_model, texts).share['fresh']:.1%}" in text
+
+
+def test_quotes_lose_scraped_markup_and_zero_has_no_sign():
+    assert page.quote("Fran&#231;ois<br />R&regs &c")[0] == "François R&regs &c"
+    assert [page.signed(n) for n in (-0.0004, -0.0006, 0.2)] == ["0.000", "-0.001", "+0.200"]
 
 
 def test_actual_and_expected_rates_cover_the_same_shots():

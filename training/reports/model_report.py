@@ -18,6 +18,11 @@ _MEANINGS = {
     "brier": "Brier score (lower is better)",
     "calibration_error": "Calibration error (lower is better)",
 }
+_CANDIDATES = {
+    "parent": "The starting model",
+    "adapted": "Adapted to these rows",
+    "from nothing": "Trained on these rows alone",
+}
 _PARTS = {
     "repeats_dropped": "Left out: repeats",
     "seen_by_parent": "Not tested on: the starting model had seen them",
@@ -30,6 +35,8 @@ _PARTS = {
 def write(path: Path, model: Predictor, trained: Trained, compared: Comparison | None) -> None:
     card = trained.card
     sections = [_quality(card), _calibration(card)]
+    if "candidates" in card:
+        sections.append(_candidates(card))
     if compared:
         header, *rows = compared.table
         table = Table("On the same held-out rows", header, rows, wide=True)
@@ -63,6 +70,22 @@ def _quality(card: dict[str, Any]) -> Section:
     )
 
 
+def _candidates(card: dict[str, Any]) -> Section:
+    rows = [
+        [
+            _CANDIDATES[candidate["name"]] + (" (kept)" if candidate["kept"] else ""),
+            f"{candidate['validation_log_loss']:.4f}",
+            *(f"{candidate['metrics'][name]:.4f}" for name in ("log_loss", "accuracy")),
+        ]
+        for candidate in card["candidates"]
+    ]
+    header = ["", "Validation log loss", "Held-out log loss", "Held-out accuracy"]
+    text = f"Training started from {card['parent']['id']}. The validation rows chose what to keep."
+    if card["parent"]["in_sample"]:
+        text += " That model had trained on nearly all these rows, so its figures flatter it."
+    return Section("Candidates", text, [Table("What was tried", header, rows, wide=True)])
+
+
 def _calibration(card: dict[str, Any]) -> Section:
     bins = card["calibration"]
     rows = [
@@ -76,7 +99,8 @@ def _calibration(card: dict[str, Any]) -> Section:
     return Section(
         "Calibration",
         f"Held-out rows by their probability of {card['labels'][0]}, in steps of "
-        f"{bins[0]['to'] - bins[0]['from']:.2f}. Steps with no rows are not listed. Honest probabilities lie on the diagonal.",
+        f"{bins[0]['to'] - bins[0]['from']:.2f}. Steps with no rows are not listed. "
+        "Honest probabilities lie on the diagonal.",
         [calibration_plot(bins), Table("Bins", ["Bin", "Rows", "Predicted", "Observed"], rows)],
     )
 

@@ -60,6 +60,11 @@ def percent(share: float | None) -> str:
     return "n/a" if share is None else f"{share:.1%}"
 
 
+def chance(probability: float) -> str:
+    """A likely outcome's probability, which rounding must not turn into a certainty."""
+    return percent(probability).replace("100.0%", ">99.9%")
+
+
 def signed(number: float, digits: int = 3) -> str:
     """What rounds to zero gets no sign."""
     return f"{number:+.{digits}f}" if round(number, digits) else f"{0:.{digits}f}"

@@ -60,4 +60,4 @@ class ReviewWorkflow(Workflow):
     ) -> tuple[str, list["Section"]]:
         from hitormiss.training.review.reports.data import sections
 
-        return "Reviews", sections(model, data.rows, reading.positive)
+        return "Reviews", sections(model, data, reading.positive)

@@ -6,10 +6,15 @@ import polars as pl
 
 from hitormiss.models.review.model import ReviewModel
 from hitormiss.training.reports import page
-from hitormiss.training.reports.page import Bar, Quotes, Section, Table
+from hitormiss.training.reports.page import Quotes, Section, Table
 from hitormiss.training.result import Trained
 
 _WORDS, _MISTAKES = 15, 6
+_SETTINGS = {
+    "min_df": "min_df is the fewest texts that a word or phrase must be in",
+    "alpha": "alpha smooths the counts",
+    "C": "a larger C lets the weights grow more",
+}
 
 
 def sections(model: ReviewModel, trained: Trained) -> list[Section]:
@@ -20,6 +25,7 @@ def _search(tried: list[dict[str, Any]]) -> Section:
     """A grid with a column for each min_df, and a row for each choice of the other settings."""
     best = min(trial["log_loss"] for trial in tried)
     min_dfs = sorted({trial["min_df"] for trial in tried})
+    meanings = "; ".join(meaning for name, meaning in _SETTINGS.items() if name in tried[0])
     grid: dict[str, dict[int, str]] = {}
     for trial in tried:
         others = (f"{name} {trial[name]:g}" for name in trial if name not in ("min_df", "log_loss"))
@@ -29,21 +35,16 @@ def _search(tried: list[dict[str, Any]]) -> Section:
     return Section(
         "Cross-validation",
         "Each setting's log loss after calibration, on folds of the training rows (of a sample, "
-        "for a large set). The star marks the lowest, which was chosen.",
+        f"for a large set). The star marks the lowest, which was chosen. Here {meanings}.",
         [Table("Log loss", ["", *(f"min_df {df}" for df in min_dfs)], rows, wide=True)],
     )
 
 
 def _words(model: ReviewModel) -> Section:
     tables = []
-    for (label, words), sign in zip(model.top_words(_WORDS).items(), (1, -1), strict=True):
-        rows: list[list[str | Bar]] = [
-            [
-                word["word"],
-                f"{word['count']:,}",
-                Bar(page.percent(word["probability"]), sign * word["probability"]),
-            ]
-            for word in words
+    for label, words in model.top_words(_WORDS).items():
+        rows = [
+            [word["word"], f"{word['count']:,}", page.chance(word["probability"])] for word in words
         ]
         tables.append(Table(f"Most {label}", ["Word", "Uses", f"Chance of {label}"], rows))
     return Section("Strongest words", "Common words, each scored as a text of its own.", tables)
@@ -58,8 +59,14 @@ def mistakes(labels: tuple[str, str], test: pl.DataFrame) -> Section:
         wrong = own.filter(is_wrong).select("text", "film", confidence=confidence)
         worst = wrong.sort("confidence", "text", descending=True).head(_MISTAKES)
         quotes = [
-            page.quote(text, f"{sure:.1%} {called}", film) for text, film, sure in worst.rows()
+            page.quote(text, f"{page.chance(sure)} {called}", film)
+            for text, film, sure in worst.rows()
         ]
         remark = f"{len(wrong):,} of {len(own):,} held-out {actual} texts."
         lists.append(Quotes(f"Labelled {actual}, but called {called}", remark, quotes))
-    return Section("Most confident mistakes", "Some may be mistakes in the labels.", lists)
+    return Section(
+        "Most confident mistakes",
+        "These come from the model as it was before any refit on all rows, so the saved model may "
+        "get them right. Some may be mistakes in the labels.",
+        lists,
+    )
