@@ -46,7 +46,8 @@ def show(data: Path) -> None:
         search = fit.search(train, recipe, silent)
         # The benchmark has no "unknown", so every sentence gets a verdict.
         fallback = {"min_coverage": 0, "base_rate": float(train["outcome"].to_numpy().mean())}
-        file = fit.to_file(fit.fit(train, recipe, search.best), search.calibrator, labels, fallback)
+        fitted = fit.fit(train, recipe, search.best)
+        file = fit.to_file(fitted, search.calibrator, labels, fallback, search.by_length)
         return ReviewModel(file).scores(texts).log_odds
 
     methods: list[tuple[str, str, Method]] = [

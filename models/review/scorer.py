@@ -13,12 +13,12 @@ from hitormiss.models.modelfile import Contents
 from hitormiss.models.review.explanation import word_shares
 from hitormiss.models.review.features import Featurizer
 from hitormiss.models.review.lengths import LengthCalibration
-from hitormiss.models.review.vocabulary import Tally, Tokens
+from hitormiss.models.review.vocabulary import OPINION_POINTS, Tally, Tokens
 
 POSITIVE, NEGATIVE, UNKNOWN = range(3)
 # Counted words add up without end in a long text, until the probability would round to 0 or 1.
 _MOST_LOG_ODDS = 30.0
-_LIMITS = np.array([logit(0.68), _MOST_LOG_ODDS])  # Without a word of opinion, and with any.
+_LIMITS = np.array([logit(0.68)] * OPINION_POINTS + [_MOST_LOG_ODDS])  # By `Tally.opinion`.
 # Signs are averaged, and this many words count as one more sign that is worth nothing: in a long
 # review, a rating is more often someone else's and a smiley more often a joke.
 _WORDS_A_SIGN = 400
@@ -104,6 +104,6 @@ class Scorer:
 
 def _limited(evidence: Evidence) -> Floats:
     """The words' log-odds. Without a word of opinion, a text gets no confident verdict."""
-    limit = _LIMITS.take(evidence.tally.opinion_words, mode="clip")
+    limit = _LIMITS.take(evidence.tally.opinion, mode="clip")
     limited: Floats = np.minimum(np.maximum(evidence.from_words, -limit), limit)
     return limited

@@ -16,6 +16,8 @@ from hitormiss.models.review.tokens import BOUNDARY, MARKS, spaced, token_codes
 UNKNOWN_ID, BOUNDARY_ID, FULL_STOP_ID = 0, 1, 2
 FIRST_WORD_ID = 2 + len(MARKS)
 STEM_BYTES = 5
+# What a word of opinion scores. Any other scores 1, since a long text can judge without one.
+OPINION_POINTS = 20
 
 STRETCH = re.compile(rb"([a-z])\1\1+")
 _MOST_STRETCHES = 4  # In one word. Each doubles the spellings to try.
@@ -44,7 +46,7 @@ class Tally(NamedTuple):
     words: Ints  # Known numbers are left out: "12 34" is in no language.
     known_words: Ints
     english_votes: Ints
-    opinion_words: Ints
+    opinion: Ints  # OPINION_POINTS or more, if the text may hold an opinion.
 
     def with_known(self, more: Ints) -> "Tally":
         return self._replace(words=self.words + more, known_words=self.known_words + more)
@@ -90,9 +92,9 @@ class Vocabulary:
         traits.english_votes[voters] = list(self.votes.values())
         traits.words[sign_entries] = 0
         if opinions is None:  # Then any text may hold an opinion.
-            traits.opinion_words[BOUNDARY_ID] = 1
+            traits.opinion[BOUNDARY_ID] = OPINION_POINTS
         else:
-            traits.opinion_words[known] = opinions
+            traits.opinion[known] = np.where(opinions, OPINION_POINTS, 1)
         self.worth = np.zeros(len(self._ids), dtype=np.float32)
         self.worth[sign_entries] = worth
 
@@ -121,7 +123,9 @@ class Vocabulary:
         text_of = np.zeros(len(entries), dtype=np.int64)
         text_of[0], text_of[starts] = -1, 1
         has_signs = ord(signs.SIGN_LEAD) in read
-        return Tokens(self._ids.take(entries), entries, np.add.accumulate(text_of), starts, has_signs)
+        return Tokens(
+            self._ids.take(entries), entries, np.add.accumulate(text_of), starts, has_signs
+        )
 
     def tally(self, tokens: Tokens) -> Tally:
         sums = tokens.total(self._traits.take(tokens.entries, 0).T.astype(np.int64, order="C"))

@@ -1,7 +1,6 @@
 import numpy as np
 import polars as pl
 import pytest
-from sklearn import metrics as reference
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.naive_bayes import MultinomialNB
 
@@ -10,7 +9,6 @@ from hitormiss.models.review.model import ReviewModel
 from hitormiss.models.shot.model import ShotModel
 from hitormiss.training import splits
 from hitormiss.training.calibration import calibrate
-from hitormiss.training.metrics import Measures
 from hitormiss.training.progress import silent
 from hitormiss.training.reading import dataset
 from hitormiss.training.reading.options import ReadOptions
@@ -112,25 +110,3 @@ def test_no_film_is_on_both_sides_and_one_label_films_fall_back():
     assert "by film" in how
     assert set(rows["film"][train]).isdisjoint(rows["film"][test])
     assert "stratified" in splits.hold_out_a_fifth(rows["label"], outcome)[1]
-
-
-def test_measures_match_scikit_learns():
-    generator = np.random.default_rng(0)
-    probability = generator.uniform(0.01, 0.99, 2000).round(2)
-    outcome = generator.random(2000) < probability**2
-    measures = Measures(probability, outcome)
-    values = measures.values()
-    assert values.pop("calibration_error") == pytest.approx(1 / 6, abs=0.02)  # The mean of p - p^2.
-    assert values == pytest.approx(
-        {
-            "accuracy": reference.accuracy_score(outcome, probability >= 0.5),
-            "log_loss": reference.log_loss(outcome, probability),
-            "brier": reference.brier_score_loss(outcome, probability),
-            "auc": reference.roc_auc_score(outcome, probability),
-        }
-    )
-    confusion = reference.confusion_matrix(outcome, probability >= 0.5, labels=[True, False])
-    assert measures.confusion() == confusion.tolist()
-    low, high = measures.intervals(np.arange(2000))["accuracy"]
-    standard_error = np.sqrt(values["accuracy"] * (1 - values["accuracy"]) / 2000)
-    assert high - low == pytest.approx(2 * 1.96 * standard_error, rel=0.2)

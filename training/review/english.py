@@ -64,26 +64,27 @@ MATTERS_OF_FACT = """
     spring autumn january february march april may june july august september october november
     december monday tuesday wednesday thursday friday saturday sunday ago last next first second
     third fourth one two three four five six seven eight nine ten eleven twelve half twice ninety
-    hundred million dollar dollars bucks cost costs price budget ticket tickets popcorn soda
-    snacks food dinner lunch coffee cinema cinemas theater theaters theatre multiplex mall parking
-    car bus train plane flight home house couch tv television channel cable video dvd disc discs
-    tape phone laptop computer online box office poster trailer trailers credits subtitles dubbed
-    title rated rating runtime length version edition episode episodes season series franchise
-    sequel sequels prequel remake reboot spin installment part adaptation novel book comic game
-    movie movies film films documentary documentaries doc comedy drama thriller horror western
-    musical animated cartoon romance action superhero slasher noir genre story plot script
-    screenplay screenwriter screenwriters writer writers director directors producer producers
-    studio cast actor actors actress character characters role roles scene scenes soundtrack
-    score music festival interviews footage family families friend friends wife husband sister
-    brother mother father mom dad son daughter kids children girl girls boy boys girlfriend
-    boyfriend man woman people someone anyone school class work job teacher world war history
-    country city town century era life age also still yet already again only just will would
-    were had has about before after during together""".split()
+    hundred million dollar dollars bucks cost costs price budget ticket tickets popcorn soda snacks
+    food dinner lunch coffee cinema cinemas theater theaters theatre multiplex mall parking car bus
+    train plane flight home house couch tv television channel cable video dvd disc discs tape phone
+    laptop computer online box office poster trailer trailers credits subtitles dubbed title rated
+    rating runtime length version edition episode episodes season series franchise sequel sequels
+    prequel remake reboot spin installment part adaptation novel book comic game movie movies film
+    films documentary documentaries doc comedy drama thriller horror western musical animated
+    cartoon romance action superhero slasher noir genre story plot script screenplay screenwriter
+    screenwriters writer writers director directors producer producers studio cast actor actors
+    actress character characters role roles scene scenes soundtrack score music festival interviews
+    footage family families friend friends wife husband sister brother mother father mom dad son
+    daughter kids children girl girls boy boys girlfriend boyfriend man woman people someone anyone
+    school class work job teacher world war history country city town century era life age also
+    still yet already again only just will was were had has about before after during together
+"""
 # Everyday verdicts, which critics use too seldom or too loosely for counts to show it.
 EVERYDAY_OPINIONS = """
     like liked likes love loved loves hate hated enjoy enjoyed recommend recommended best favorite
     favourite nice wow thumbs meh nope ugh trash rubbish overrated underrated cringe skip avoid
-    asleep refund better worse""".split()
+    asleep refund must worth better worse
+"""
 
 _FOREIGN_VOTES = -5  # More than one foreign word, or a name such as De La Cruz, would give.
 _MOST_FOREIGN_SHARE = 0.2

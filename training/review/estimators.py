@@ -7,7 +7,7 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import MultinomialNB
 
-from hitormiss.models.arrays import Flags, Floats
+from hitormiss.models.arrays import Flags, Floats, Ints
 from hitormiss.training.logistic import logistic_regression
 
 Kind = Literal["nbsvm", "naive-bayes", "logistic"]
@@ -18,7 +18,7 @@ DESCRIPTIONS: dict[Kind, str] = {
     "logistic": "Logistic regression, calibrated.",
 }
 # On the gradient for each row. A tighter one doubles the time and changes no figure.
-_TOLERANCE = 1e-5
+_TOLERANCE = 1e-4
 
 
 class Hyperparameters(NamedTuple):
@@ -35,8 +35,9 @@ class Estimator:
         matrix: sparse.csr_array,
         outcome: Flags,
         row_weights: Floats | None = None,
+        films: Ints | None = None,
     ) -> None:
-        """`row_weights` are for the logistic layer. Naive Bayes counts each text once."""
+        """`row_weights` are for the logistic layer. `films` numbers each row's film from 0."""
         self.bayes: MultinomialNB | None = None
         self.logistic: LogisticRegression | None = None
         self.scale = np.ones(matrix.shape[1])
@@ -44,9 +45,8 @@ class Estimator:
             self.bayes = MultinomialNB(alpha=settings.alpha).fit(matrix, outcome)
             return
         if kind == "nbsvm":
-            present = _with_values(matrix, matrix.data > 0)
-            self.bayes = MultinomialNB(alpha=settings.alpha).fit(present, outcome)
-            del present
+            films = np.arange(len(outcome)) if films is None else films
+            self.bayes = MultinomialNB(alpha=settings.alpha).fit(*_by_film(matrix, outcome, films))
             # Features that naive Bayes finds telling are penalised less by the logistic layer.
             self.scale = np.sqrt(abs(_log_ratio(self.bayes)))
         self.logistic = logistic_regression(settings.C or 1, solver="newton-cg", tol=_TOLERANCE)
@@ -75,6 +75,20 @@ class Estimator:
             calibrator.coef_[0] @ np.array(part) for part in zip(*layers, strict=True)
         )
         return weights, float(intercepts + calibrator.intercept_[0])
+
+
+def _by_film(
+    matrix: sparse.csr_array, outcome: Flags, films: Ints
+) -> tuple[sparse.csr_array, Flags]:
+    """A row for each film and label, with the square root of how many texts have each feature.
+
+    One film's reviews repeat its names and its plot, which say little about the next film.
+    """
+    groups, group_of = np.unique(2 * films + outcome, return_inverse=True)
+    places = np.array([group_of, np.arange(len(outcome))], dtype=np.int32)
+    members = sparse.csr_array((np.ones(len(outcome)), tuple(places)))
+    counts = members @ _with_values(matrix, matrix.data > 0)
+    return _with_values(counts, np.sqrt(counts.data)), groups % 2 == 1
 
 
 def _log_ratio(bayes: MultinomialNB) -> Floats:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from hitormiss.models.arrays import Flags, Floats, Keys, pack, pack_sorted
+from hitormiss.models.arrays import Flags, Floats, Ints, Keys, pack, pack_sorted
 from hitormiss.models.errors import UserError
 from hitormiss.models.keytable import KeyTable
 from hitormiss.models.modelfile import ModelFile
@@ -18,12 +18,11 @@ from hitormiss.models.review import languages, signs
 from hitormiss.models.review.features import Featurizer, Scheme, chunks
 from hitormiss.models.review.lengths import LengthCalibration
 from hitormiss.training import result, splits
-from hitormiss.training.calibration import calibrate
 from hitormiss.training.progress import Say
 from hitormiss.training.reading.labels import Labels
 from hitormiss.training.review import negations
 from hitormiss.training.review.estimators import Estimator, Hyperparameters, Kind
-from hitormiss.training.review.lengths import by_length, lengths_of
+from hitormiss.training.review.lengths import calibrated, lengths_of
 from hitormiss.training.review.matrix import FeatureSpace, document_counts, featurizer_for
 
 MANY_ROWS = 100_000
@@ -44,6 +43,7 @@ class Design(NamedTuple):
     matrix: sparse.csr_array
     outcome: Flags
     row_weights: Floats
+    films: Ints
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,7 @@ class Search:
     calibrator: LogisticRegression  # Fitted to the best settings' out-of-fold scores.
     by_length: LengthCalibration  # Of what `calibrator` makes of them.
     coverage: Floats  # Of each text that is not foreign, out of fold.
+    checked: pl.DataFrame  # The rows that were scored out of fold, with their `probability`.
 
 
 def design(rows: pl.DataFrame, recipe: Recipe, min_df: int) -> Design:
@@ -74,21 +75,24 @@ def design(rows: pl.DataFrame, recipe: Recipe, min_df: int) -> Design:
     without = languages.FOREIGN if len(native) < len(rows) else ()
     texts, outcome = native["text"].to_list(), native["outcome"].to_numpy()
     row_weights = native.get_column("weight", default=pl.ones(len(native), eager=True)).to_numpy()
-    featurizer = featurizer_for(texts, recipe.scheme, without=without)
+    films = splits.group_numbers(native["film"])
+    usual = native["text"].filter(row_weights == 1).to_list()
+    featurizer = featurizer_for(texts, recipe.scheme, without=without, usual_texts=usual)
     if recipe.scheme == "phrases" and recipe.labels.are_opinions:
         count = int(len(texts) * _GENERATED_SHARE)
         examples, flipped = negations.generate(texts, outcome, count, splits.SEED)
         texts, outcome = texts + examples, np.concatenate([outcome, flipped])
         row_weights = np.concatenate([row_weights, np.ones(len(examples))])
+        films = np.concatenate([films, films.max() + 1 + np.arange(len(examples))])
     space, matrix = FeatureSpace.fit(featurizer, texts, min_df)
     if not len(space.keys):
         raise UserError("The texts hold no words to learn from. Check the text column.")
-    return Design(space, matrix, outcome, row_weights)
+    return Design(space, matrix, outcome, row_weights, films)
 
 
 def fit(rows: pl.DataFrame, recipe: Recipe, settings: Hyperparameters) -> Fitted:
-    space, matrix, outcome, row_weights = design(rows, recipe, settings.min_df)
-    estimator = Estimator(recipe.kind, settings, matrix, outcome, row_weights)
+    space, matrix, outcome, row_weights, films = design(rows, recipe, settings.min_df)
+    estimator = Estimator(recipe.kind, settings, matrix, outcome, row_weights, films)
     return Fitted(space, estimator, document_counts(matrix).astype(np.float64))
 
 
@@ -123,7 +127,7 @@ def search(rows: pl.DataFrame, recipe: Recipe, say: Say) -> Search:
     coverage, lengths = [], []
     for number, (fit_rows, check_rows) in enumerate(folds, 1):
         say(f"Trying {recipe.scheme} on {len(rows):,} texts: fold {number}, {how}")
-        space, matrix, outcome, row_weights = design(rows[fit_rows], recipe, grid[0].min_df)
+        space, matrix, outcome, row_weights, films = design(rows[fit_rows], recipe, grid[0].min_df)
         check_texts = rows[check_rows]["text"].to_list()
         check = space.transform(check_texts)
         lengths.append(lengths_of(space.featurizer, check_texts))
@@ -135,20 +139,21 @@ def search(rows: pl.DataFrame, recipe: Recipe, say: Say) -> Search:
             for settings in (
                 settings for settings in grid if settings.min_df == min_df and kept.any()
             ):
-                estimator = Estimator(recipe.kind, settings, fit_part, outcome, row_weights)
+                estimator = Estimator(recipe.kind, settings, fit_part, outcome, row_weights, films)
                 scores[settings].append(estimator.scores(check_part))
 
-    checked = rows["outcome"].to_numpy()[np.concatenate([check for _, check in folds])]
-    calibrators, losses = {}, {}
-    for settings, parts in scores.items():
-        if len(parts) == len(folds):
-            calibrator, _ = calibrate(np.vstack(parts), checked)
-            log_odds = calibrator.decision_function(np.vstack(parts))
-            scaling, losses[settings] = by_length(log_odds, np.concatenate(lengths), checked)
-            calibrators[settings] = calibrator, scaling
-    best = min(losses, key=losses.__getitem__)
-    tried = [named(settings) | {"log_loss": round(loss, 5)} for settings, loss in losses.items()]
-    return Search(best, losses[best], tried, *calibrators[best], np.concatenate(coverage))
+    checked = rows[np.concatenate([check for _, check in folds])]
+    outcome = checked["outcome"].to_numpy()
+    results = {
+        settings: calibrated(np.vstack(parts), np.concatenate(lengths), outcome)
+        for settings, parts in scores.items()
+        if len(parts) == len(folds)
+    }
+    best = min(results, key=lambda settings: results[settings].log_loss)
+    tried = [named(one) | {"log_loss": round(results[one].log_loss, 5)} for one in results]
+    calibrator, scaling, probability, log_loss = results[best]
+    checked = checked.with_columns(probability=probability)
+    return Search(best, log_loss, tried, calibrator, scaling, np.concatenate(coverage), checked)
 
 
 def named(settings: Hyperparameters) -> dict[str, Any]:

@@ -16,7 +16,8 @@ from hitormiss.models.review.tokens import BOUNDARY, MARKS, token_codes, tokeniz
 from hitormiss.models.review.vocabulary import FIRST_WORD_ID, STRETCH, UNKNOWN_ID, Vocabulary
 from hitormiss.training.review.english import CUES
 
-MOST_WORDS = 50_000
+MOST_WORDS = 56_000  # With the signs and foreign words, just fits a table of 2**16 slots.
+_LENGTH_SAMPLE, _LONG_PERCENTILE = 20_000, 99.5
 _LONGEST_WORD = 40
 _PHRASES = FeatureSettings(
     "phrases",
@@ -63,14 +64,21 @@ def featurizer_for(
     *,
     without: Collection[str] = (),
     most_words: int = MOST_WORDS,
+    usual_texts: Sequence[str] = (),
 ) -> Featurizer:
-    """A featurizer whose vocabulary is the commonest words of `texts`."""
+    """A featurizer whose vocabulary is the commonest words of `texts`.
+
+    Scores stop growing past the length of `usual_texts`, or else of `texts`.
+    """
     words = commonest_words(texts, without)[:most_words]
     if scheme == "phrases":
         cues = {token for phrases in CUES.values() for token in " ".join(phrases).encode().split()}
         words += sorted(cues - {*words, *MARKS})
-        lengths = [len(set(tokenize([text]))) for text in texts[:: len(texts) // 20_000 + 1]]
-        long_text = float(np.percentile(lengths, 99.5))
+        usual = usual_texts or texts
+        lengths = [
+            len(set(tokenize([text]))) for text in usual[:: len(usual) // _LENGTH_SAMPLE + 1]
+        ]
+        long_text = float(np.percentile(lengths, _LONG_PERCENTILE))
         return Featurizer(Vocabulary(b" ".join(words)), replace(_PHRASES, long_text=long_text))
     vocabulary = Vocabulary(b" ".join(words))
     if scheme == "counts":

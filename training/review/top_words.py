@@ -23,7 +23,7 @@ def choose(model: ReviewModel, rows: pl.DataFrame) -> dict[str, dict[str, int]]:
         for word, count in sorted((positive + negative).items())
         if count >= min_uses and len(word) > 2 and word.decode().isalpha()
     }
-    words = _ordinary(counts, rows["text"])
+    words = ordinary(counts, rows["text"])
     log_odds = model.scores(words).log_odds
     share = positive.total() / max(positive.total() + negative.total(), 1)
     uses = np.array([[side[word.encode()] for word in words] for side in (positive, negative)])
@@ -43,7 +43,7 @@ def choose(model: ReviewModel, rows: pl.DataFrame) -> dict[str, dict[str, int]]:
     return chosen
 
 
-def _ordinary(counts: dict[str, int], texts: pl.Series) -> list[str]:
+def ordinary(counts: dict[str, int], texts: pl.Series) -> list[str]:
     """The words that are often written just as they are listed: no names, no lost apostrophes."""
     if not texts.str.contains(r"\p{Ll}").any():
         return list(counts)

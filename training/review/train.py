@@ -6,22 +6,25 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from hitormiss.models.arrays import Floats
+from hitormiss.models.arrays import Floats, pack
 from hitormiss.models.logistic import sigmoid
 from hitormiss.models.review.features import Scheme
 from hitormiss.models.review.model import ReviewModel
+from hitormiss.models.review.scorer import UNKNOWN
 from hitormiss.training import overlap, result, splits
-from hitormiss.training.calibration import calibrate
 from hitormiss.training.progress import Say
 from hitormiss.training.reading import labels as labelling
 from hitormiss.training.reading.dataset import Dataset
-from hitormiss.training.review import english, fit, top_words
+from hitormiss.training.review import english, fit, opinions, top_words
 from hitormiss.training.review.estimators import DESCRIPTIONS, Kind
-from hitormiss.training.review.lengths import by_length, lengths_of
+from hitormiss.training.review.lengths import calibrated, lengths_of
 from hitormiss.training.review.reader import TEXT_KEY
 
 _STOCK_REPEATS, _MOST_STOCK_SHARE = 3, 0.01
-_FILM_BUCKETS = 20
+_FILM_BUCKETS, _LEAST_FILMS = 20, 1000
+# A few films with reviews this many times the usual length count more, so that they are learned.
+_LONG_REVIEW_TIMES, _MOST_LONG_SHARE, _LONG_REVIEW_WEIGHT = 3, 0.1, 8.0
+_WORDS = pl.col("text").str.count_matches(r"\S+")
 # The coverage threshold turns away about this share of held-out texts, and is never above the cap.
 _UNKNOWN_SHARE, _HIGHEST_MIN_COVERAGE, _LOWEST_MIN_COVERAGE = 0.002, 0.65, 0.01
 
@@ -55,17 +58,27 @@ def prepare(data: Dataset, positive: str | None) -> tuple[pl.DataFrame, labellin
 
 def split(rows: pl.DataFrame) -> Parts:
     films = rows["film"].drop_nulls().unique().to_list()
-    if len(rows) > 2 * fit.MANY_ROWS and len(films) >= 50 * _FILM_BUCKETS:
+    if len(rows) > 2 * fit.MANY_ROWS and len(films) >= _LEAST_FILMS:
         buckets = [zlib.crc32(film.encode()) % _FILM_BUCKETS for film in films]
         bucket = rows["film"].replace_strict(films, buckets, default=2)
+        is_long = _is_long(rows)
+        rows = rows.with_columns(weight=pl.when(is_long).then(_LONG_REVIEW_WEIGHT).otherwise(1.0))
+        how = "by film: crc32(title) % 20 is 0 for the test part and 1 for calibration"
+        # Long reviews are too few to spare any for testing, where the short would swamp them.
         return Parts(
             rows.filter(bucket >= 2),
-            rows.filter(bucket == 1),
-            rows.filter(bucket == 0),
-            "by film: crc32(title) % 20 is 0 for the test part and 1 for calibration",
+            rows.filter((bucket == 1) | (bucket == 0) & is_long),
+            rows.filter((bucket == 0) & ~is_long),
+            f"{how}; films with long reviews calibrate in both" if is_long.any() else how,
         )
     (train_rows, test_rows), how = splits.hold_out_a_fifth(rows["film"], rows["outcome"].to_numpy())
     return Parts(rows[train_rows], None, rows[test_rows], f"{how}; then refitted on all rows")
+
+
+def _is_long(rows: pl.DataFrame) -> pl.Series:
+    """The rows of films with full-length reviews, if the set is mostly of short ones."""
+    is_long = _WORDS.median().over("film") > _LONG_REVIEW_TIMES * _WORDS.median()
+    return rows.select(is_long & (is_long.mean() <= _MOST_LONG_SHARE)).to_series()
 
 
 def train(
@@ -82,18 +95,26 @@ def train(
     say(f"Fitting on {len(parts.train):,} texts, to measure on {len(parts.test):,}")
     fitted = fit.fit(parts.train, recipe, search.best)
     calibrator, scaling, coverage = search.calibrator, search.by_length, search.coverage
+    validation = search.checked
     if parts.validation is not None:
-        outcome = parts.validation["outcome"].to_numpy()
-        held_out = fitted.scores(parts.validation)
-        calibrator, _ = calibrate(held_out, outcome)
-        lengths = lengths_of(fitted.space.featurizer, parts.validation["text"].to_list())
-        scaling, _ = by_length(calibrator.decision_function(held_out), lengths, outcome)
-        coverage = fit.native_coverage(fitted.space, parts.validation)
+        validation = parts.validation
+        lengths = lengths_of(fitted.space.featurizer, validation["text"].to_list())
+        calibrator, scaling, probability, _ = calibrated(
+            fitted.scores(validation), lengths, validation["outcome"].to_numpy()
+        )
+        validation = validation.with_columns(probability=probability)
+        coverage = fit.native_coverage(fitted.space, validation)
     fallback = {
         "min_coverage": _min_coverage(coverage),
         "base_rate": float(parts.train["outcome"].to_numpy().mean()),
     }
     file = fit.to_file(fitted, calibrator, labels, fallback, scaling)
+    # With fewer rows, most words of opinion would go unnoticed.
+    if labels.are_opinions and parts.validation is not None:
+        say("Finding the words of opinion")
+        file.contents["features"]["opinions"] = pack(
+            opinions.flagged(ReviewModel(file), parts.train)
+        )
     scores = ReviewModel(file).scores(parts.test["text"].to_list())
     test = parts.test.with_columns(probability=sigmoid(scores.log_odds))
 
@@ -105,20 +126,18 @@ def train(
         )
 
     say("Listing the strongest words")
-    words = seen["text"].str.count_matches(r"\S+").to_numpy()
-    card = result.card("review", labels, data, parts.train, test) | {
+    words = seen.select(_WORDS).to_series().to_numpy()
+    others = {
+        "validation": len(rows) - len(parts.train) - len(test),
+        "repeats_dropped": len(data.rows) - len(rows),
+    }
+    card = result.card("review", labels, data, parts.train, test, **others) | {
         "kind": kind,
         "description": DESCRIPTIONS[kind],
         "split": parts.description,
-        "rows": {
-            "train": len(parts.train),
-            "validation": len(rows) - len(parts.train) - len(test),
-            "test": len(test),
-            "repeats_dropped": len(data.rows) - len(rows),
-        },
         "settings": fit.named(search.best) | {"features": recipe.scheme} | fallback,
         "search": search.tried,
-        "unknown_share": round(float(np.mean(scores.coverage < fallback["min_coverage"])), 5),
+        "unknown_share": round(float(np.mean(scores.verdict == UNKNOWN)), 5),
         "words_per_text": {
             "median": int(np.median(words)),
             "99th_percentile": int(np.percentile(words, 99)),
@@ -129,7 +148,7 @@ def train(
         "top_words": top_words.choose(ReviewModel(file), seen),
         "fingerprints": overlap.fingerprints("review", seen),
     }
-    return result.Trained(contents, parts.train, test)
+    return result.Trained(contents, parts.train, test, validation)
 
 
 def _schemes(
