@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from hitormiss.models.arrays import Ints, unpack, unpack_sorted
 from hitormiss.models.model import Model
 from hitormiss.models.modelfile import ModelFile
-from hitormiss.models.review.features import FIRST_WORD_ID, Featurizer
+from hitormiss.models.review.features import Featurizer
+from hitormiss.models.review.vocabulary import FIRST_WORD_ID
 
 Singles = NDArray[np.float32]
 

@@ -7,13 +7,11 @@ import pytest
 from fastapi.testclient import TestClient
 from hypothesis import settings
 
+from hitormiss import train
 from hitormiss.cli.main import main
 from hitormiss.models import catalog
 from hitormiss.service.app import create_app
 from hitormiss.service.settings import Settings
-from hitormiss.training import run
-from hitormiss.training.progress import silent
-from hitormiss.training.reading.options import ReadOptions
 from tests import samples
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -51,8 +49,7 @@ def small_models(tmp_path_factory):
     folder = tmp_path_factory.mktemp("small")
     for task, rows in (("shot", samples.shots()), ("review", samples.reviews())):
         rows.write_csv(folder / f"{task}s.csv")
-        files = [folder / f"{task}s.csv"]
-        run.train(task, files, ReadOptions(), silent, out=folder, name=f"small-{task}")
+        train(task, folder / f"{task}s.csv", out=folder, name=f"small-{task}", start="none")
     return folder
 
 

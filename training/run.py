@@ -1,6 +1,5 @@
 """A whole training run: from files, or the public data, to a model."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -15,6 +14,7 @@ from hitormiss.models.predictor import Predictor
 from hitormiss.training import alternatives, result
 from hitormiss.training.progress import Say
 from hitormiss.training.reading import dataset
+from hitormiss.training.reading.files import Data, paths_in
 from hitormiss.training.reading.options import ReadOptions
 from hitormiss.training.sources import PUBLIC_DATA
 from hitormiss.training.workflow import workflow_for
@@ -29,7 +29,7 @@ class Run(NamedTuple):
 
 def train(
     task: str,
-    data: Sequence[Path],
+    data: Data | None,
     reading: ReadOptions,
     say: Say,
     *,
@@ -41,7 +41,9 @@ def train(
 ) -> Run:
     workflow = workflow_for(task)
     options = workflow.given(options, workflow.train_options)
-    if not data and "start" in workflow.train_options:
+    if data is None and task not in PUBLIC_DATA:
+        raise UserError(f"There is no public data for {task}s. Give your own.")
+    if data is None and "start" in workflow.train_options:
         options.setdefault("start", "none")  # The shipped model has seen the public data.
     name = _checked(name or workflow.model_name(options), task)
     path = None if out is None else Path(out) / f"{name}{modelfile.SUFFIX}"
@@ -50,10 +52,12 @@ def train(
         raise UserError("A report is written beside the model. Give a folder with --out.")
     if path:
         scratch_folder(path.parent).cleanup()  # A bad folder should fail before the long part.
+    if data is None:
+        data = PUBLIC_DATA[task].download(say)
     if report_path:
-        refuse_to_overwrite(report_path, list(data))
+        refuse_to_overwrite(report_path, paths_in(data))
 
-    rows = dataset.load(task, data or PUBLIC_DATA[task].download(say), reading, say)
+    rows = dataset.load(task, data, reading, say)
     # Threads would add in an order of their own, and the weights would differ between machines.
     with threadpool_limits(1):
         trained = workflow.train(rows, reading, say, **options)

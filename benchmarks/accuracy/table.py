@@ -2,7 +2,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from benchmarks.common import print_table
-from hitormiss.cli.printing import METRICS
+from hitormiss.training.text_tables import METRICS
 
 
 class Result(NamedTuple):

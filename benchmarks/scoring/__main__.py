@@ -5,12 +5,13 @@ import time
 import zipfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 from benchmarks import common, processes
-from hitormiss.training.sources import PUBLIC_DATA
 
 _SCRIPT = Path(__file__).with_name("pandas_script.py")
+_FEW_ROWS, _SMALL_RUNS = 100, 7
 
 
 def _run(*command: object) -> tuple[float, float]:
@@ -56,18 +57,38 @@ def _rows(title: str, task: str, files: Sequence[Path], scratch: Path) -> Iterat
         ]
 
 
+def _small(task: str, file: Path, scratch: Path) -> Iterator[list[str]]:
+    """Whole commands on the file's first rows, where starting up is most of the time."""
+    python, model = processes.environment("pandas"), scratch / "peer.joblib"
+    small, out = scratch / "small.csv", scratch / "out.csv"
+    _run(python, _SCRIPT, "head", _FEW_ROWS, file, small)
+    for command, ours, theirs in (("score", ["--out", out], [out]), ("evaluate", [], [])):
+        pairs = [
+            (
+                _run(processes.HITORMISS, command, task, small, *ours)[0],
+                _run(python, _SCRIPT, command, task, model, *theirs, small)[0],
+            )
+            for _ in range(_SMALL_RUNS)
+        ]
+        own, peer = map(median, zip(*pairs, strict=True))
+        cells = [f"{own:.2f} s", f"{peer:.2f} s", f"{peer / own:.1f}x"]
+        yield [f"`{command} {task}`", str(_FEW_ROWS), *cells]
+
+
 def main() -> None:
     data = common.parser("Time `hitormiss score` beside pandas + scikit-learn.").parse_args().data
     with TemporaryDirectory() as name:
         scratch = Path(name)
         seasons = []
-        for archive in PUBLIC_DATA["shot"].files:
-            with zipfile.ZipFile(data / "shots" / archive) as packed:
-                seasons.append(Path(packed.extract(archive.removesuffix(".zip"), scratch)))
+        for archive in common.SEASONS[:2]:
+            with zipfile.ZipFile(data / archive) as packed:
+                seasons.append(Path(packed.extract(Path(archive).stem, scratch)))
         corpus = sorted((data / common.CORPUS).iterdir())
         rows = [*_rows("The review corpus", "review", corpus, scratch)]
+        rows += _small("review", corpus[0], scratch)
         rows += _rows("Ten seasons of shots", "shot", seasons * 5, scratch)
-    common.print_table(["CSV to CSV", "Rows", "hitormiss", "pandas + scikit-learn", "Ratio"], rows)
+        rows += _small("shot", seasons[0], scratch)
+    common.print_table(["Work", "Rows", "hitormiss", "pandas + scikit-learn", "Ratio"], rows)
 
 
 main()

@@ -22,6 +22,14 @@ def features(task: str, rows: pd.DataFrame) -> pd.DataFrame | pd.Series:
     )
 
 
+def outcomes(task: str, rows: pd.DataFrame) -> pd.Series:
+    return rows["critic_meter_score"] == "fresh" if task == "review" else rows["SHOT_MADE"]
+
+
+def head(count: str, file: str, out: str) -> None:
+    pd.read_csv(file, nrows=int(count), dtype=str).to_csv(out, index=False)
+
+
 def fit(task: str, model: str, *files: str) -> None:
     from sklearn.compose import make_column_transformer
     from sklearn.feature_extraction.text import CountVectorizer
@@ -33,15 +41,13 @@ def fit(task: str, model: str, *files: str) -> None:
     rows = pd.concat(map(pd.read_csv, files)).sample(100_000, random_state=0)
     if task == "review":
         pipeline = make_pipeline(CountVectorizer(ngram_range=(1, 2), min_df=2), MultinomialNB())
-        outcome = rows["critic_meter_score"] == "fresh"
     else:
         named = (OneHotEncoder(handle_unknown="ignore"), ["ACTION_TYPE", "POSITION", "PLAYER_ID"])
         pipeline = make_pipeline(
             make_column_transformer(named, remainder=StandardScaler()),
             LogisticRegression(max_iter=500),
         )
-        outcome = rows["SHOT_MADE"]
-    joblib.dump(pipeline.fit(features(task, rows), outcome), model)
+    joblib.dump(pipeline.fit(features(task, rows), outcomes(task, rows)), model)
 
 
 def score(task: str, model: str, out: str, *files: str) -> None:
@@ -54,5 +60,16 @@ def score(task: str, model: str, out: str, *files: str) -> None:
         rows.to_csv(out, mode="a" if number else "w", header=not number, index=False)
 
 
+def evaluate(task: str, model: str, file: str) -> None:
+    from sklearn import metrics
+
+    rows = pd.read_csv(file)
+    probability = joblib.load(model).predict_proba(features(task, rows))[:, 1]
+    for measure in (metrics.log_loss, metrics.brier_score_loss, metrics.roc_auc_score):
+        print(measure(outcomes(task, rows), probability))
+    print(metrics.confusion_matrix(outcomes(task, rows), probability >= 0.5))
+
+
 if __name__ == "__main__":
-    {"fit": fit, "score": score}[sys.argv[1]](*sys.argv[2:])
+    commands = {"head": head, "fit": fit, "score": score, "evaluate": evaluate}
+    commands[sys.argv[1]](*sys.argv[2:])

@@ -1,74 +1,91 @@
+"""hitormiss beside other model servers, and then alone under strain."""
+
 import os
 import shutil
-import sys
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from benchmarks.common import print_table
+from benchmarks import common
 from benchmarks.serving import contest, inputs, strain
-from benchmarks.serving.contest import Server, Work
+from benchmarks.serving.contest import NO_MODEL, OURS, PEERS, SCIKIT_LEARN, Work
 
-SERVERS = [
-    Server("hitormiss", None, ("json", "tensors", "explain")),
-    Server("FastAPI + scikit-learn", "scikit-learn", ("json",)),
-    Server("FastAPI + ONNX Runtime", "onnx", ("json",)),
-    Server("MLServer", "mlserver", ("tensors",)),
-]
+
+class Line(NamedTuple):
+    title: str
+    figure: str
+    works: tuple[Work, ...]  # Each server's best of these counts.
+
+
 REVIEW, SHOT = Work("review", 1, 32), Work("shot", 1, 32)
-LONE_REVIEW = Work("review", 1, 1)
-# Each line's title, work, figure, and how many times better than the best peer it must be.
+JSON_NUMBERS = Work("numbers", 1000, 2, ("tensors",))
 LINES = [
-    ("One review, 32 connections: requests/s", REVIEW, "rate", 3),
-    ("The same: p99, ms", REVIEW, "p99", 2),
-    ("One shot, 32 connections: requests/s", SHOT, "rate", 2.5),
-    ("The same: p99, ms", SHOT, "p99", 2),
-    ("One review, one connection: median, ms", LONE_REVIEW, "median", 1),
-    ("One shot, one connection: median, ms", Work("shot", 1, 1), "median", 1),
-    ("1,000 reviews: requests/s", Work("review", 1000, 2), "rate", 3),
-    ("1,000 shots as objects: requests/s", Work("shot", 1000, 2, "json"), "rate", 2),
-    ("1,000 shots as V2 tensors: requests/s", Work("shot", 1000, 2, "tensors"), "rate", 2),
+    Line("One review, 32 connections: requests/s", "rate", (REVIEW,)),
+    Line("The same: p99, ms", "p99", (REVIEW,)),
+    Line("One shot, 32 connections: requests/s", "rate", (SHOT,)),
+    Line("The same: p99, ms", "p99", (SHOT,)),
+    Line("One review, one connection: median, ms", "median", (Work("review", 1, 1),)),
+    Line("One shot, one connection: median, ms", "median", (Work("shot", 1, 1),)),
+    Line("1,000 quotes: requests/s", "rate", (Work("review", 1000, 2),)),
+    Line("100 full-length reviews: requests/s", "rate", (Work("long", 100, 2),)),
+    Line("1,000 shots as objects: requests/s", "rate", (Work("shot", 1000, 2, ("json",)),)),
+    Line(
+        "1,000 shots' numbers as binary tensors (MLServer: its best of REST and gRPC): requests/s",
+        "rate",
+        (Work("numbers", 1000, 2, ("binary", "grpc")), JSON_NUMBERS),
+    ),
+    Line("The same as JSON tensors: requests/s", "rate", (JSON_NUMBERS,)),
+    Line("With their names too: requests/s", "rate", (Work("shot", 1000, 2, ("tensors",)),)),
+    Line(
+        "One explanation, 32 connections: requests/s",
+        "rate",
+        (REVIEW._replace(forms=("explain",)),),
+    ),
 ]
-EXPLAINED = {work: work._replace(form="explain") for work in (REVIEW, LONE_REVIEW)}
 
 
-def _row(title: str, values: list[Any], ratio: float, target: str, is_met: bool) -> list[str]:
-    cells = ["" if v is None else f"{v:,.0f}" if v >= 100 else f"{v:.3g}" for v in values]
-    return [title, *cells, f"{ratio:.2f}x", target + ("" if is_met else " MISSED")]
+def _cell(value: float | None) -> str:
+    return "" if value is None else f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
+def _rows(results: dict[contest.Server, dict[Any, Any]], lines: list[Line]) -> list[list[str]]:
+    rows = []
+    for title, figure, works in lines:
+        best = max if figure == "rate" else min
+        values = {
+            server: best((found[work][figure] for work in works if work in found), default=None)
+            for server, found in results.items()
+        }
+        ratio = ""
+        if peer := best(filter(None, map(values.get, PEERS)), default=None):
+            ratio = f"{values[OURS] / peer if figure == 'rate' else peer / values[OURS]:.2f}x"
+        rows.append([title, *map(_cell, values.values()), ratio])
+    for title, figure in (
+        ("Start to first prediction, s", "start"),
+        ("Idle memory, MiB", "memory"),
+    ):
+        ratio = f"{results[OURS][figure] / results[SCIKIT_LEARN][figure]:.2f} of scikit-learn's"
+        rows.append([title, *(_cell(found[figure]) for found in results.values()), ratio])
+    return rows
 
 
 def main() -> None:
+    parser = common.parser(__doc__)
+    parser.add_argument("--only", metavar="WORDS", help="just the lines whose titles hold these")
+    arguments = parser.parse_args()
     if not shutil.which("wrk"):
         raise SystemExit("The benchmark needs wrk. On Debian: apt-get install wrk")
-    given = inputs.prepare(Path(sys.argv[1]) if sys.argv[1:] else None)
-    os.sched_setaffinity(0, {contest.CLIENT_CORE})
-    works = [*dict.fromkeys(work for _, work, _, _ in LINES), *EXPLAINED.values()]
-    results = contest.measure(SERVERS, works, given)
+    given = inputs.prepare(arguments.data)
+    lines = [line for line in LINES if (arguments.only or "") in line.title]
 
-    rows = [["Work", *(server.name for server in SERVERS), "Ratio", "Target"]]
-    for title, work, figure, target in LINES:
-        ours, *theirs = values = [result.get(work, {}).get(figure) for result in results]
-        ratio = min(ours / peer if figure == "rate" else peer / ours for peer in theirs if peer)
-        rows.append(_row(title, values, ratio, f"at least {target}x", ratio >= target))
-    for title, figure, most in (
-        ("Start to first prediction, s", "start", 0.5),
-        ("Idle memory, MiB", "memory", 0.7),
-    ):
-        values = [result[figure] for result in results]
-        ratio = values[0] / values[1]
-        rows.append(_row(title, values, ratio, f"at most {most}x scikit-learn's", ratio <= most))
-    for plain, explained in EXPLAINED.items():
-        rate = results[0][explained]["rate"]
-        ratio = results[0][plain]["rate"] / rate
-        title = f"Explained words, {plain.connections} at a time: requests/s"
-        rows.append(
-            _row(
-                title, [rate, None, None, None], ratio, "at most 2x a prediction's time", ratio <= 2
-            )
-        )
-    print_table(rows[0], rows[1:])
+    os.sched_setaffinity(0, {contest.CLIENT_CORE})
+    results = contest.measure(
+        [*dict.fromkeys(work for line in lines for work in line.works)], given
+    )
+    names = [server.name for server in (OURS, *PEERS, NO_MODEL)]
+    common.print_table(["Work", *names, "Ratio"], _rows(results, lines))
 
     os.sched_setaffinity(0, {contest.SERVER_CORE, contest.CLIENT_CORE})
-    strain.report(given)
+    if arguments.only is None:
+        strain.report(given)
 
 
 main()

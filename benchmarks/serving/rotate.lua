@@ -1,9 +1,11 @@
--- For wrk: POST each line of a file in turn, then print the results as JSON.
+-- For wrk: send each request of a file in turn, then print the results as JSON.
+-- In the file, a line with its length comes before each request.
 local requests, turn = {}, 0
 
 function init(args)
-  for body in io.lines(args[1]) do
-    requests[#requests + 1] = wrk.format("POST", nil, { ["Content-Type"] = "application/json" }, body)
+  local file = io.open(args[1], "rb")
+  for length in file:lines() do
+    requests[#requests + 1] = file:read(tonumber(length))
   end
 end
 

@@ -11,7 +11,7 @@ FIELDS = ("x", "y", *NAMED, "period", "seconds_left")
 
 
 class ShotEncoder:
-    """Eight numbers a shot. Each name becomes its make rate in the training shots."""
+    """Five numbers a shot, and three more if it has names. A name becomes its make rate."""
 
     def __init__(self) -> None:
         self._rates = json.loads(Path("rates.json").read_text())
@@ -21,6 +21,7 @@ class ShotEncoder:
         rates = [
             [known.get(name, 0.47) for name in columns[field]]
             for field, known in self._rates.items()
+            if field in columns
         ]
         numbers = [x, y, np.hypot(x - 25, y - 5.25), columns["period"], columns["seconds_left"]]
         return np.array(numbers + rates, dtype=np.float32).T

@@ -22,10 +22,13 @@ for field in NAMED:
     rates[field] = dict(zip(names.tolist(), shrunk.tolist(), strict=True))
 Path("rates.json").write_text(json.dumps(rates))
 
-shot = LogisticRegression(solver="newton-cholesky").fit(ShotEncoder()(shots).astype(float), made)
+shot, unnamed_shot = (
+    LogisticRegression(solver="newton-cholesky").fit(ShotEncoder()(columns).astype(float), made)
+    for columns in (shots, {field: shots[field] for field in FIELDS if field not in NAMED})
+)
 review = make_pipeline(CountVectorizer(ngram_range=(1, 2), min_df=2), MultinomialNB())
 review.fit(training["texts"], training["fresh"])
-joblib.dump({"shot": shot, "review": review}, "models.joblib")
+joblib.dump({"shot": shot, "unnamed_shot": unnamed_shot, "review": review}, "models.joblib")
 
 if find_spec("skl2onnx"):
     from skl2onnx import to_onnx
