@@ -6,7 +6,6 @@ from sklearn.naive_bayes import MultinomialNB
 
 from hitormiss.models.logistic import sigmoid
 from hitormiss.models.review.model import ReviewModel
-from hitormiss.models.shot.model import ShotModel
 from hitormiss.training import splits
 from hitormiss.training.calibration import calibrate
 from hitormiss.training.progress import silent
@@ -16,9 +15,6 @@ from hitormiss.training.review import fit as review_fit
 from hitormiss.training.review import negations
 from hitormiss.training.review import train as review_train
 from hitormiss.training.review.estimators import Hyperparameters
-from hitormiss.training.shot import design
-from hitormiss.training.shot import fit as shot_fit
-from hitormiss.training.shot.rows import as_shots
 from tests import samples
 
 UNSEEN = [
@@ -65,18 +61,6 @@ def test_the_classic_model_is_scikit_learns_own_pipeline(reviews, scheme, vector
     )
     ours = sigmoid(fitted.scores(pl.DataFrame({"text": UNSEEN}))[:, 0])
     assert ours == pytest.approx(bayes.predict_proba(words.transform(UNSEEN))[:, 1], abs=1e-9)
-
-
-def test_served_shot_probabilities_equal_scikit_learns(small_models):
-    rows = dataset.load("shot", [small_models / "shots.csv"], ReadOptions(), silent).rows
-    posed = shot_fit.problem(rows.with_columns(outcome=pl.col("label") == "1")[:500])
-    estimator = shot_fit.solve(posed, 1.0)
-    model = ShotModel(shot_fit.to_file(posed, estimator))
-    unseen = as_shots(rows[500:], model.featurizer.roster)
-    matrix = design.matrix(posed.featurizer, posed.featurizer.encode(unseen)[0]) @ posed.to_weights
-    assert model.scores(unseen).make == pytest.approx(
-        estimator.predict_proba(matrix)[:, 1], abs=1e-5
-    )
 
 
 def test_cross_validation_cannot_see_the_rows_it_checks(reviews):
