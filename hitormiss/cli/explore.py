@@ -13,17 +13,24 @@ def explore(
     task: Task,
     files: Files,
     options: ReadOptions,
-    out: Annotated[Path, typer.Option(metavar="FILE", help="The .html file to write.")],
+    out: Annotated[
+        Path, typer.Option(metavar="FILE", help="An .html report, or a .png or .svg shot chart.")
+    ],
     player: Annotated[
         str | None, typer.Option(metavar="NAME", help="Only this player's shots.")
     ] = None,
     team: Annotated[
         str | None, typer.Option(metavar="NAME", help="Only this team's shots.")
     ] = None,
+    season: Annotated[
+        str | None, typer.Option(metavar="YEARS", help="Only this season's shots, as in 2024-25.")
+    ] = None,
     model: ModelChoice = None,
 ) -> None:
-    """Write a report on the files, with plots."""
+    """Write a report on the files, with plots, or their shot chart alone."""
     from hitormiss.training.reports import explore as exploring
 
-    exploring.explore(task, files, out, options, say, model=model, player=player, team=team)
+    exploring.explore(
+        task, files, out, options, say, model=model, player=player, team=team, season=season
+    )
     show(f"Wrote {out}.")

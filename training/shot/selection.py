@@ -29,7 +29,7 @@ def select(shots: pl.DataFrame, wanted: Mapping[str, str]) -> tuple[pl.DataFrame
             key = _key(rows, everyone, field, str(wanted[field]), found)
             rows = rows.filter(pl.col(f"{field}_key") == key)
             found[field] = rows[field][0]
-    return rows, found
+    return rows, dict(reversed(found.items()))
 
 
 def _season(stated: pl.Series, wanted: str) -> str:

@@ -12,13 +12,15 @@ from hitormiss.training.progress import Say
 from hitormiss.training.reading.dataset import Dataset
 from hitormiss.training.reading.labels import Labels
 from hitormiss.training.reading.options import ReadOptions
-from hitormiss.training.shot import misfit, tables, tracking
+from hitormiss.training.shot import misfit, selection, tables, tracking
 from hitormiss.training.shot.reading import league
 from hitormiss.training.shot.reading.reader import ShotReader
 from hitormiss.training.shot.rows import SHOT_KEY, as_columns
 from hitormiss.training.workflow import Workflow
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
     from hitormiss.training.alternatives import Contest
     from hitormiss.training.reports.page import Section
     from hitormiss.training.result import Trained
@@ -76,12 +78,22 @@ class ShotWorkflow(Workflow):
 
         return sections(cast(ShotModel, model), trained)
 
+    def selected(
+        self, rows: pl.DataFrame, options: Mapping[str, Any]
+    ) -> tuple[pl.DataFrame, dict[str, str]]:
+        return selection.select(rows, options)
+
     def explore(
         self, model: Predictor, data: Dataset, reading: ReadOptions, **options: Any
     ) -> tuple[str, list["Section"]]:
         from hitormiss.training.shot.reports.data import sections
-        from hitormiss.training.shot.selection import select
 
-        rows, names = select(data.rows, options)
-        title = f"Shots: {', '.join(reversed(names.values()))}" if names else "Shots"
-        return title, sections(model, rows, reading.positive)
+        title = f"Shots: {', '.join(options.values())}" if options else "Shots"
+        return title, sections(cast(ShotModel, model), data.rows, reading.positive)
+
+    def chart(
+        self, model: Predictor, data: Dataset, reading: ReadOptions, **options: Any
+    ) -> "Figure":
+        from hitormiss.training.shot.reports.shot_chart import shot_chart
+
+        return shot_chart(cast(ShotModel, model), data.rows, reading.positive)

@@ -5,46 +5,49 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from hitormiss.models.predictor import Predictor
 from hitormiss.models.shot import court
-from hitormiss.training.predictions import predict
-from hitormiss.training.reading import labels
+from hitormiss.models.shot.court import Court
+from hitormiss.models.shot.model import ShotModel
 from hitormiss.training.reports import page
 from hitormiss.training.reports.page import Plot, Section, Tiles
-from hitormiss.training.reports.plotting import BLUE, DIVERGING, INK, ORANGE, SEQUENTIAL, finished
+from hitormiss.training.reports.plotting import DIVERGING, SEQUENTIAL, finished
 from hitormiss.training.shot.reports import half_court, hot_spots
-from hitormiss.training.shot.reports.rates import rates, rates_plot, rates_table
-from hitormiss.training.shot.rows import without_players
+from hitormiss.training.shot.reports.rates import (
+    against_the_league,
+    overall,
+    rates,
+    rates_plot,
+    rates_table,
+)
 
 _MOST_MARKS = 3000
 _MIN_CELL_SHOTS, _MIN_SHOTS_FOR_CELLS, _WIDEST_GAP = 10, 300, 0.2
 
 
-def sections(model: Predictor, rows: pl.DataFrame, positive: str | None) -> list[Section]:
-    outcome = labels.is_positive(rows["label"], labels.Labels(*model.labels), positive)
-    shots = rows.with_columns(*predict(model, without_players(rows)), outcome=outcome)
+def sections(model: ShotModel, rows: pl.DataFrame, positive: str | None) -> list[Section]:
+    shots = against_the_league(model, rows, positive)
     by_zone = rates(
         shots.with_columns(group=pl.col("zone").str.replace_all("_", " ")),
         [zone.replace("_", " ") for zone in court.ZONES],
     )
     front = shots.filter(pl.col("y") <= half_court.HALF)
     judged = front.drop_nulls("outcome")
-    gaps = [_gaps(judged)] if len(judged) >= _MIN_SHOTS_FOR_CELLS else []
+    gaps = [_gaps(model.court, judged)] if len(judged) >= _MIN_SHOTS_FOR_CELLS else []
     return [
-        _overview(shots, front),
+        _overview(model.court, shots, front),
         Section(
             "Actual against expected",
             f"Expected is what {model.id} gives an average player taking the same shots.",
             [rates_plot(by_zone), *gaps, rates_table("By zone", by_zone)],
         ),
-        hot_spots.section(front),
+        hot_spots.section(model.court, front),
     ]
 
 
-def _overview(shots: pl.DataFrame, front: pl.DataFrame) -> Section:
-    whole = rates(shots.with_columns(group=pl.lit("all")), ["all"]).row(0, named=True)
+def _overview(league: Court, shots: pl.DataFrame, front: pl.DataFrame) -> Section:
+    whole = overall(shots)
     figures = {"Shots": f"{len(shots):,}"}
-    if players := shots.select(pl.coalesce("player_id", "player").drop_nulls().n_unique()).item():
+    if players := shots["player_key"].drop_nulls().n_unique():
         figures["Players"] = f"{players:,}"
     if whole["known"]:
         figures["Made"] = page.percent(whole["made"])
@@ -59,26 +62,18 @@ def _overview(shots: pl.DataFrame, front: pl.DataFrame) -> Section:
         text += " Every shot has the same outcome, so the rates say nothing of skill."
     if len(front) < len(shots):
         text += f" Shots from beyond half court ({len(shots) - len(front):,}) are not drawn."
-    plots = [_marks(front)]
+    plots = [_marks(league, front)]
     if len(front) >= _MIN_SHOTS_FOR_CELLS:
-        plots.append(_density(front))
+        plots.append(_density(league, front))
     return Section("Shot chart", text, [Tiles(figures), *plots])
 
 
-def _marks(shots: pl.DataFrame) -> Plot:
+def _marks(league: Court, shots: pl.DataFrame) -> Plot:
     sample, which = page.sampled(shots, _MOST_MARKS, "front-court shots")
-    axes = half_court.draw()
-    kinds = [
-        (None, "No outcome", "s", INK),
-        (False, "Miss", "x", ORANGE),
-        (True, "Make", "o", BLUE),
-    ]
-    for outcome, label, marker, colour in kinds:
-        if len(own := sample.filter(pl.col("outcome").eq_missing(outcome))):
-            style: dict[str, Any] = {"color": colour, "fillstyle": "none", "alpha": 0.7}
-            axes.plot(own["x"], own["y"], marker, ms=4, label=label, rasterized=True, **style)
+    axes = half_court.draw(league)
+    half_court.outcome_marks(axes, sample, size=4)
     if len(sample):
-        axes.figure.legend(frameon=False, loc="outside lower center", ncols=len(kinds))
+        axes.figure.legend(frameon=False, loc="outside lower center", ncols=3)
     return finished(axes, f"Showing {which}.")
 
 
@@ -87,19 +82,19 @@ def _cells(across: int) -> dict[str, Any]:
     return {"gridsize": across, "extent": extent, "linewidths": 0.3, "edgecolors": "white"}
 
 
-def _density(shots: pl.DataFrame) -> Plot:
-    axes = half_court.draw()
+def _density(league: Court, shots: pl.DataFrame) -> Plot:
+    axes = half_court.draw(league)
     cells = axes.hexbin(shots["x"], shots["y"], bins="log", mincnt=1, cmap=SEQUENTIAL, **_cells(36))
     half_court.colour_key(axes, cells, "Shots", "{x:,.0f}")
     return finished(axes, "Where all the shots come from, on a logarithmic scale.")
 
 
-def _gaps(shots: pl.DataFrame) -> Plot:
-    axes = half_court.draw()
+def _gaps(league: Court, shots: pl.DataFrame) -> Plot:
+    axes = half_court.draw(league)
     cells = axes.hexbin(
         shots["x"],
         shots["y"],
-        shots["outcome"] - shots["probability"],
+        shots["outcome"] - shots["league_make"],
         mincnt=_MIN_CELL_SHOTS,
         cmap=DIVERGING,
         vmin=-_WIDEST_GAP,

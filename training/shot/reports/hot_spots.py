@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 from matplotlib.patches import Ellipse
 
-from hitormiss.models.shot.court import ZONES, geometry
+from hitormiss.models.shot.court import Court
 from hitormiss.training.reports import page
 from hitormiss.training.reports.page import Plot, Section
 from hitormiss.training.reports.plotting import BLUE, GREY, INK, ORANGE, chart, finished, new_figure
@@ -15,9 +15,10 @@ _MIN_SHOTS, _MOST_SHOTS, _MOST_SPOTS = 20, 10_000, 14
 # In square feet. Many files put every dunk on one point, or round to whole feet.
 _ADDED_VARIANCE = 0.5
 _ELLIPSE_SHARE = 0.5
+_AT_THE_HOOP, _STRAIGHT_ON = 2, 5  # Feet, and degrees.
 
 
-def section(shots: pl.DataFrame) -> Section:
+def section(league: Court, shots: pl.DataFrame) -> Section:
     """For shots from the front court."""
     if len(shots) < _MIN_SHOTS:
         return Section("Hot spots", f"Finding them takes {_MIN_SHOTS} shots from the front court.")
@@ -27,7 +28,7 @@ def section(shots: pl.DataFrame) -> Section:
     spot_of = fitted.predict(shots.select("x", "y").to_numpy())
     order = np.argsort(-np.bincount(spot_of, minlength=fitted.n_components), kind="stable")
 
-    axes = half_court.draw()
+    axes = half_court.draw(league)
     axes.scatter(
         sample["x"], sample["y"], s=5, color=GREY, alpha=0.4, linewidths=0, rasterized=True
     )
@@ -40,10 +41,9 @@ def section(shots: pl.DataFrame) -> Section:
         badge = {"boxstyle": "circle,pad=0.15", "color": "white", "alpha": 0.85}
         axes.text(x, y, str(number), ha="center", va="center", size=8, color=INK, bbox=badge)
 
-    centres = geometry(*fitted.means_.T)
+    centres = league.geometry(*fitted.means_.T)
     names = {
-        int(spot): f"{number}. {ZONES[centres.zone[spot]].replace('_', ' ')}, "
-        f"{centres.distance[spot]:.0f} ft"
+        int(spot): f"Spot {number}: {_place(centres.distance[spot], centres.angle[spot])}"
         for number, spot in enumerate(order, 1)
     }
     spots = pl.Series(spot_of).replace_strict(names)
@@ -60,6 +60,15 @@ def section(shots: pl.DataFrame) -> Section:
             rates_table("Shots by their likeliest spot", by_spot),
         ],
     )
+
+
+def _place(distance: float, angle: float) -> str:
+    """Where a spot's centre is. Its shots may span zones, so it does not take a zone's name."""
+    if distance < _AT_THE_HOOP:
+        return "at the hoop"
+    side = "left" if angle < 0 else "right"
+    bearing = "straight on" if abs(angle) < _STRAIGHT_ON else f"{abs(angle):.0f}\u00b0 {side}"
+    return f"{distance:.0f} ft, {bearing}"
 
 
 def _bic_plot(scores: list[float]) -> Plot:

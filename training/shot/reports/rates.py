@@ -1,15 +1,29 @@
 """Actual against expected shooting, for groups of shots."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import polars as pl
 
+from hitormiss.models.predictor import Predictor
 from hitormiss.training.metrics import wilson_interval
+from hitormiss.training.predictions import predict
 from hitormiss.training.reports.page import Bar, Plot, Table, percent
 from hitormiss.training.reports.plotting import BLUE, ORANGE, chart, finished, new_figure
+from hitormiss.training.shot.tables import outcomes
 
 _FULL_BAR = 0.15
+
+
+def against_the_league(model: Predictor, rows: pl.DataFrame, positive: str | None) -> pl.DataFrame:
+    """Tidy rows with their answers, `outcome`, and `league_make`: an average shooter's chance."""
+    shots = rows.with_columns(*predict(model, rows), outcome=outcomes(model, rows, positive))
+    return shots.with_columns(league_make=pl.col("league_expected_points") / pl.col("points"))
+
+
+def overall(shots: pl.DataFrame) -> dict[str, Any]:
+    return rates(shots.with_columns(group=pl.lit("all")), ["all"]).row(0, named=True)
 
 
 def rates(shots: pl.DataFrame, order: Sequence[str]) -> pl.DataFrame:
@@ -21,9 +35,9 @@ def rates(shots: pl.DataFrame, order: Sequence[str]) -> pl.DataFrame:
         shots=pl.len(),
         known=made.count(),
         made=made.mean(),
-        expected=pl.col("probability").filter(counts).mean(),
+        expected=pl.col("league_make").filter(counts).mean(),
         points=(made * pl.col("points")).mean(),
-        expected_points=pl.col("expected_points").filter(counts).mean(),
+        expected_points=pl.col("league_expected_points").filter(counts).mean(),
     )
     return found.sort(pl.col("group").cast(pl.Enum(order)))
 
@@ -45,11 +59,13 @@ def rates_table(title: str, groups: pl.DataFrame) -> Table:
                 _gap(row["made"] - row["expected"]) if row["known"] else "n/a" for row in named
             ],
         }
+    if (groups["known"] < groups["shots"]).any() and groups["known"].sum():
+        columns["With an outcome"] = [f"{row['known']:,}" for row in named]
     return Table(title, list(columns), list(zip(*columns.values(), strict=True)), wide=True)
 
 
 def _gap(gap: float) -> Bar:
-    return Bar(f"{gap:+.1%}", float(np.clip(gap / _FULL_BAR, -1, 1)))
+    return Bar(f"{gap:+z.1%}", float(np.clip(gap / _FULL_BAR, -1, 1)))
 
 
 def rates_plot(groups: pl.DataFrame) -> Plot:
