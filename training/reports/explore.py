@@ -49,7 +49,7 @@ def explore(
         others = {f"not of {', '.join(names.values())}": unselected}
         data = replace(data, left_out=data.left_out | others)
     chosen = chosen or catalog.load(workflow.default_model(rows, say), task)
-    data = replace(data, rows=rows)
+    data = dataset.checked(replace(data, rows=rows), chosen, say)
 
     scored = data.rows.with_columns(predict(chosen, data.rows))
     warning = workflow.misfit_warning(chosen, workflow.misfit_sums(scored, options.positive))

@@ -49,7 +49,7 @@ class ShotWorkflow(Workflow):
     def default_model(self, rows: pl.DataFrame, say: Say) -> str:
         if league.court_of(rows) != court.WNBA or "shot-wnba" not in SHIPPED:
             return "shot"
-        say("The point values fit the WNBA's shorter three-point line, so the model is shot-wnba")
+        say("The shots fit the WNBA's shorter three-point line, so the model is shot-wnba")
         return "shot-wnba"
 
     def misfit_sums(self, rows: pl.DataFrame, positive: str | None) -> dict[str, float]:

@@ -33,7 +33,7 @@ LAYOUTS = (
 UNKNOWN_LAYOUT = Layout("", "", list(FRAMES))
 
 _FIELD_COLUMNS = {field.name: list(field.columns) for field in INPUTS}
-ALIASES: dict[str, list[str]] = _FIELD_COLUMNS | {
+ALIASES = _FIELD_COLUMNS | {
     "x": [layout.x for layout in LAYOUTS],
     "y": [layout.y for layout in LAYOUTS],
     "shot_type": [*_FIELD_COLUMNS["shot_type"], "sub_type", "type"],

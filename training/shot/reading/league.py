@@ -34,13 +34,21 @@ def best_line(wrong: Ints) -> Court | None:
     return None if (wrong[: len(COURTS)] == wrong.min()).all() else LINES[int(wrong.argmin())]
 
 
+def is_wnba_game(games: pl.Series) -> pl.Series:
+    """By NBA.com's game ids, which have ten digits, the first two for the league."""
+    return games.str.contains(r"^10[1-6]\d\d0\d{4}$").fill_null(False)
+
+
 def court_of(rows: pl.DataFrame) -> Court | None:
-    """The court that tidy rows were played on, or None if they state no point values."""
-    rows = rows.select("x", "y", "points", "seconds_left")
-    rows = rows.filter(pl.col("points").is_not_null())
+    """The court that tidy rows were played on, or None if nothing in them tells."""
+    rows = rows.select("x", "y", "points", "seconds_left", "game")
+    rows = rows.gather_every(len(rows) // _ROWS_TO_JUDGE + 1)
+    # One game may have no shot from between the two leagues' lines.
+    if len(rows) and is_wnba_game(rows["game"]).all():
+        return WNBA
+    rows = rows.drop("game").drop_nulls("points")
     if rows.is_empty():
         return None
-    rows = rows.gather_every(len(rows) // _ROWS_TO_JUDGE + 1)
     x, y, points, clock = (column.to_numpy() for column in rows)
     if np.mean(clock > WNBA.period_seconds) > _STRAY_CLOCKS:
         return NBA  # Its own line was shorter from 1994 to 1997.

@@ -13,7 +13,8 @@ from hitormiss.training.progress import Say
 from hitormiss.training.reading import cells
 from hitormiss.training.reading.header import Fields, listing
 from hitormiss.training.reading.options import ReadOptions
-from hitormiss.training.shot.reading import columns, evidence, plays, spellings, uci
+from hitormiss.training.reading.reader import Reader
+from hitormiss.training.shot.reading import columns, evidence, league, plays, spellings, uci
 from hitormiss.training.shot.reading.layouts import ALIASES
 from hitormiss.training.shot.reading.placement import Placer
 
@@ -29,7 +30,7 @@ _NO_PLACE = "a distance alone is not enough: the model needs each shot's x and y
 Check = tuple[str, pl.Series | Flags]  # A reason, and the rows that it rules out.
 
 
-class ShotReader:
+class ShotReader(Reader):
     """Tidies the batches of one file. Its first batch decides how the columns are read."""
 
     aliases = ALIASES
@@ -215,10 +216,10 @@ def _seasons(stated: pl.Series, games: pl.Series) -> pl.Series:
     if stated.null_count():
         stated = stated.fill_null(cells.by_spelling(games, spellings.season_of_game))
     # NBA.com calls the WNBA's summer of 2025 "2025-26".
-    is_wnba = games.str.starts_with("10") & (games.str.len_bytes() == len("1022500001"))
+    is_wnba = league.is_wnba_game(games)
     if is_wnba.any():
         return stated.str.replace(r"^(\d{4})-\d\d$", "$1").zip_with(
-            is_wnba.fill_null(False), stated
+            is_wnba, stated
         )
     return stated
 

@@ -16,14 +16,14 @@ from hitormiss.training.reports.plotting import DIVERGING, GREY, INK
 from hitormiss.training.shot.reports import half_court
 from hitormiss.training.shot.reports.rates import against_the_league, overall
 
-_LENGTH = 35  # Feet of the court that are drawn. Hardly any shot comes from farther.
+_LENGTH = 39  # Feet of the court that are drawn. Hardly any shot comes from farther.
 _MIN_SHOTS_FOR_CELLS = 300
 _CELLS_ACROSS = 28
 _CELL_WIDTH = court.WIDTH / _CELLS_ACROSS
 _FULL_CELL_QUANTILE, _SMALLEST_CELL = 0.93, 0.22
 # A cell's colour pools the shots around it, and is shrunk as if this many more were average.
 _SMOOTHING_FEET, _AVERAGE_SHOTS = 3.0, 15
-_WIDEST_GAP = 0.12
+_WIDEST_GAP = 12  # Percentage points.
 _LONGEST_TITLE = 44
 _MARGIN, _MUTED = 0.05, "#5b6673"
 _CORNERS = np.radians(np.arange(30, 390, 60))
@@ -33,26 +33,26 @@ _HEXAGON = np.column_stack([np.cos(_CORNERS), np.sin(_CORNERS)]) * _CELL_WIDTH /
 def shot_chart(model: ShotModel, rows: pl.DataFrame, positive: str | None) -> Figure:
     shots = against_the_league(model, rows, positive)
     drawn = shots.filter(pl.col("y") <= _LENGTH)
-    figure = Figure(figsize=(8, 7.6), facecolor="white")
-    axes = half_court.draw(model.court, figure.add_axes((0.032, 0.16, 0.936, 0.69)), _LENGTH)
+    figure = Figure(figsize=(8, 8.2), facecolor="white")
+    axes = half_court.draw(model.court, figure.add_axes((0.032, 0.15, 0.936, 0.72)), _LENGTH)
     if len(drawn) >= _MIN_SHOTS_FOR_CELLS:
         _cells(figure, axes, drawn)
     elif len(drawn):
         half_court.outcome_marks(axes, drawn, size=7)
         figure.legend(frameon=False, loc="center", bbox_to_anchor=(0.5, 0.11), ncols=3)
 
-    title, *context = _subjects(shots) or ["Shot chart"]
+    title, *context = _subjects(shots)
     note = f"Expected: what an average shooter would get from the same shots, by {model.id}."
     if far := len(shots) - len(drawn):
         note += f"\nNot drawn: {far:,} from more than {_LENGTH} feet up the court."
     for text, y, style in (
-        (title, 0.945, {"size": 21, "weight": "bold", "color": INK}),
+        (title, 0.95, {"size": 21, "weight": "bold", "color": INK}),
         (
             " \u00b7 ".join([*context, f"{len(shots):,} shots"]),
-            0.905,
+            0.915,
             {"size": 12, "color": _MUTED},
         ),
-        (_summary(shots), 0.868, {"size": 11, "color": INK}),
+        (_summary(shots), 0.882, {"size": 11, "color": INK}),
         (note, 0.018, {"size": 8, "color": _MUTED}),
     ):
         figure.text(_MARGIN, y, _printable(text), style, parse_math=False)
@@ -117,15 +117,14 @@ def _cells(figure: Figure, axes: Axes, shots: pl.DataFrame) -> None:
     judged = shots.drop_nulls("outcome")
     if judged["outcome"].n_unique() == 2:  # A file of makes alone says nothing of skill.
         cells.set_array(100 * _smoothed_gaps(centres, judged))
-        cells.set_clim(-100 * _WIDEST_GAP, 100 * _WIDEST_GAP)
         key = figure.colorbar(
-            cells, figure.add_axes((0.53, 0.108, 0.42, 0.018)), orientation="horizontal"
+            cells, figure.add_axes((0.53, 0.101, 0.42, 0.018)), orientation="horizontal"
         )
         key.set_ticks([-10, -5, 0, 5, 10], labels=["\u221210", "\u22125", "0", "+5", "+10"])
         key.ax.tick_params(labelsize=9, length=0, colors=_MUTED)
         key.ax.spines[:].set_visible(False)
         label = "Made less expected, in percentage points (smoothed)"
-        figure.text(0.53, 0.137, label, size=9, color=INK)
+        figure.text(0.53, 0.128, label, size=9, color=INK)
 
 
 def _smoothed_gaps(centres: Floats, shots: pl.DataFrame) -> Floats:
@@ -141,9 +140,9 @@ def _smoothed_gaps(centres: Floats, shots: pl.DataFrame) -> Floats:
 
 
 def _size_key(figure: Figure, full: int) -> None:
-    figure.text(_MARGIN, 0.137, "Shots from each place", size=9, color=INK)
+    figure.text(_MARGIN, 0.128, "Shots from each place", size=9, color=INK)
     # Feet are as long here as on the court.
-    axes = figure.add_axes((_MARGIN, 0.075, 0.36, 0.057), xlim=(0, 20), ylim=(-2, 1))
+    axes = figure.add_axes((_MARGIN, 0.069, 0.36, 0.053), xlim=(0, 20), ylim=(-2, 1))
     axes.set_axis_off()
     for place, count in enumerate(sorted({max(1, full // 16), max(1, full // 4), full})):
         size = max(np.sqrt(count / full), _SMALLEST_CELL)
