@@ -2,7 +2,11 @@ import re
 
 import polars as pl
 import pytest
+from matplotlib.colors import to_hex
 
+from hitormiss.models.shot import court
+from hitormiss.training.reports.plotting import ORANGE
+from hitormiss.training.shot.reports import half_court, hot_spots
 from tests import samples
 
 
@@ -41,6 +45,74 @@ def test_a_player_and_team_are_found_by_part_of_their_names(explore):
     own = rows.filter(pl.col("player").str.starts_with("Zo"), team="North Owls")
     assert tiles(html)["Shots"] == str(len(own))
     assert "<h1>Shots: Zo\u00eb &lt;i&gt;$\\x$, North Owls</h1>" in html
+
+
+BROTHERS = pl.DataFrame(
+    [
+        (1, "Al Reed", "Owls", "2022-23"),
+        (1, "Al Reed Jr.", "Owls", "2023-24"),
+        (1, "Al Reed Jr.", "Yaks", "2023-24"),
+        (2, "Bo Reed", "Elks", "2023-24"),
+        (3, "Cy Freed", "Elks", "2023-24"),
+    ],
+    ["player_id", "player", "team", "season"],
+    orient="row",
+).with_columns(x=2, y=7)
+
+
+@pytest.mark.parametrize(
+    ("options", "title", "shots"),
+    [
+        (["--player", "Al Reed"], "Al Reed Jr.", 3),
+        (["--player", "2"], "Bo Reed", 1),
+        (["--player", "reed", "--team", "owls"], "Al Reed Jr., Owls", 2),
+        (["--player", "reed", "--team", "elks"], "Bo Reed, Elks", 1),
+        (["--player", "al reed", "--season", "2024"], "Al Reed Jr., 2023-24", 2),
+        (["--season", "2022-23"], "2022-23", 1),
+    ],
+)
+def test_shots_are_picked_by_season_then_team_then_player(explore, options, title, shots):
+    html = explore("shot", BROTHERS, *options)
+    assert f"<h1>Shots: {title}</h1>" in html
+    assert tiles(html)["Shots"] == str(shots)
+
+
+def test_a_season_that_the_files_lack_is_refused(explore):
+    assert "have '2022-23', '2023-24'" in explore("shot", BROTHERS, "--season", "1999")
+
+
+@pytest.mark.parametrize(
+    ("count", "suffix", "start"), [(400, "png", b"\x89PNG"), (9, "svg", b"<?xml")]
+)
+def test_the_shot_chart_is_written_as_an_image(hitormiss, tmp_path, count, suffix, start):
+    samples.shots(count).with_columns(player=pl.lit("\u59da $\\x$")).write_csv(tmp_path / "in.csv")
+    out = tmp_path / f"chart.{suffix}"
+    assert hitormiss("explore", "shot", tmp_path / "in.csv", "--out", out).code == 0
+    assert out.read_bytes().startswith(start)
+
+
+@pytest.mark.parametrize("league", court.COURTS)
+def test_the_court_has_the_leagues_line(league):
+    arc = half_court.draw(league).lines[2].get_xydata()
+    assert arc[:, 1].max() == pytest.approx(court.HOOP_Y + league.arc_radius, abs=0.01)
+    assert arc[:, 0].min() == pytest.approx(court.HOOP_X - league.corner_distance)
+
+
+def test_misses_are_drawn_among_the_makes_and_not_under_them():
+    axes = half_court.draw()
+    shots = pl.DataFrame({"x": 25.0, "y": 6.0, "outcome": [False] * 100 + [True] * 300})
+    half_court.outcome_marks(axes, shots, size=4)
+    [marks] = axes.collections
+    on_top = [to_hex(colour) for colour in marks.get_edgecolor()[-100:]]
+    assert 15 <= on_top.count(ORANGE) <= 35
+
+
+def test_a_report_says_when_the_model_is_off(explore, monkeypatch):
+    monkeypatch.setattr(hot_spots, "_MOST_SPOTS", 2)
+    rows = samples.shots(2500).with_columns(made=pl.int_range(2500) % 8 == 0)
+    html = explore("shot", rows)
+    assert "hitormiss train shot" in html
+    assert re.search(r"<td>Spot 1: ", html)
 
 
 @pytest.mark.parametrize(

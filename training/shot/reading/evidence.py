@@ -20,7 +20,7 @@ _HOOP_OFFSETS = np.arange(6)
 
 _MOSTLY, _HARDLY_ANY = 0.8, 0.02
 MANY_ROWS = 30
-_ROWS_TO_JUDGE = 4000
+_ROWS_TO_JUDGE = 2000
 
 
 class Evidence(NamedTuple):
@@ -66,7 +66,7 @@ def gather(shots: pl.DataFrame) -> Evidence:
 
 def distances(x: Floats, y: Floats) -> Floats:
     """From the hoop, for court coordinates."""
-    distance: Floats = np.hypot(x - court.HOOP_X, y - court.HOOP_Y)
+    distance: Floats = np.sqrt((x - court.HOOP_X) ** 2 + (y - court.HOOP_Y) ** 2)
     return distance
 
 

@@ -35,8 +35,9 @@ class Placer:
         x, y, points = (rows[name].to_numpy(writable=True) for name in ("x", "y", "points"))
         for season, own in _by_season(rows["season"], is_shot & np.isfinite(x) & np.isfinite(y)):
             frame = self._settled.get(season) or self._frame(season, rows, own)
-            x[own], y[own] = _to_court(frame, x[own], y[own], rows["distance"].to_numpy()[own])
-            points[own] = self._completed(season, x[own], y[own], points[own])
+            part = slice(None) if own.all() else own  # A slice copies nothing.
+            x[part], y[part] = _to_court(frame, x[part], y[part], rows["distance"].to_numpy()[part])
+            points[part] = self._completed(season, x[part], y[part], points[part])
         return rows.with_columns(x=x, y=y, points=pl.Series(points, nan_to_null=True))
 
     def _frame(self, season: str | None, rows: pl.DataFrame, own: Flags) -> Frame:

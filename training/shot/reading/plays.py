@@ -1,5 +1,7 @@
 """Play-by-play rows: which are field-goal attempts, and what their descriptions state."""
 
+from collections.abc import Iterator
+
 import polars as pl
 
 FREE_THROW = "a free throw, not a field-goal attempt"
@@ -34,18 +36,12 @@ def shooters(text: pl.Series) -> pl.Series:
     return text.str.extract(r"^(.+?) (?:makes|made|misses|missed) ").fill_null(blocked)
 
 
-def is_free_throw(kinds: pl.Series) -> pl.Series:
-    return _matches(kinds, _FREE_THROW)
-
-
-def is_other_play(kinds: pl.Series) -> pl.Series:
-    return _matches(kinds, _OTHER_PLAY)
-
-
-def _matches(kinds: pl.Series, pattern: str) -> pl.Series:
-    """A column of kinds of play has few distinct values, so each is searched once."""
+def non_shots(kinds: pl.Series) -> Iterator[tuple[str, pl.Series]]:
+    """From a column of kinds of play: each reason why rows are no shots, and those rows."""
     distinct = kinds.unique()
-    return kinds.is_in(distinct.filter(distinct.str.contains(pattern)).implode())
+    for reason, pattern in ((FREE_THROW, _FREE_THROW), (NOT_A_SHOT, _OTHER_PLAY)):
+        if len(found := distinct.filter(distinct.str.contains(pattern))):
+            yield reason, kinds.is_in(found.implode())
 
 
 def action_names(descriptor: pl.Series, kind: pl.Series) -> pl.Series:

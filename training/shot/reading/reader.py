@@ -23,8 +23,8 @@ _NAMES = (
     *("player_id", "athlete_id", "label", "season", "game"),
     *("team", "team_id", "opponent", "home", "away"),
 )
+_TEXT_SPELLINGS = {"shot_type": spellings.shot_type}
 _NUMBER_SPELLINGS = {"period": spellings.period, "seconds_left": spellings.clock}
-_UNSTATED_TYPE = r"(?i)^(no )?shot( \(default shot\))?$"
 _NO_PLACE = "a distance alone is not enough: the model needs each shot's x and y"
 
 Check = tuple[str, pl.Series | Flags]  # A reason, and the rows that it rules out.
@@ -35,6 +35,7 @@ class ShotReader(Reader):
 
     aliases = ALIASES
     required = ("x", "y")
+    group_only = ("team", "team_id", "opponent", "home", "away", "home_id")
 
     def __init__(
         self, first: pl.DataFrame, name: str, fields: Fields, options: ReadOptions, say: Say
@@ -82,7 +83,7 @@ class ShotReader(Reader):
     ) -> pl.Series:
         if field not in self.columns:
             return pl.Series(dtype=pl.String).clear(len(batch))
-        return cells.by_spelling(batch[self.columns[field]], read)
+        return cells.by_spelling(batch[self.columns[field]], read or _TEXT_SPELLINGS.get(field))
 
     def _numbers(self, batch: pl.DataFrame, field: str) -> pl.Series:
         if field not in self.columns:
@@ -132,20 +133,17 @@ class ShotReader(Reader):
         return rows
 
     def _non_shots(self, batch: pl.DataFrame, rows: pl.DataFrame) -> Iterator[Check]:
-        # The live feed's column of points names the other plays: 2pt, 3pt, freethrow, rebound.
-        kinds = [rows["shot_type"]]
-        if rows["points"].has_nulls():
-            kinds.append(self._text(batch, "points"))
         yield plays.FREE_THROW, rows["points"] == 1
-        yield from ((plays.FREE_THROW, plays.is_free_throw(kind)) for kind in kinds)
         if "is_free_throw" in self.columns:
             yield plays.FREE_THROW, self._flag(batch, "is_free_throw")
         if "description" in self.columns:
             yield plays.FREE_THROW, rows["is_free_throw"]
             yield plays.NOT_A_SHOT, rows["is_other_play"] & rows["shot_type"].is_null()
+        yield from plays.non_shots(rows["shot_type"])
+        if rows["points"].has_nulls():  # The live feed's column: 2pt, 3pt, freethrow, rebound.
+            yield from plays.non_shots(self._text(batch, "points"))
         if "is_shot" in self.columns:
             yield plays.NOT_A_SHOT, ~self._flag(batch, "is_shot")
-        yield from ((plays.NOT_A_SHOT, plays.is_other_play(kind)) for kind in kinds)
 
     def _completed(self, batch: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
         """`rows`, with what follows from their other columns, and without placeholders."""
@@ -154,9 +152,11 @@ class ShotReader(Reader):
             "points": pl.when(points.is_between(2, 3)).then(points),
             # The NBA's play-by-play gives 0 for a three whose distance it leaves unsaid.
             "distance": pl.when((distance != 0) | points.ne_missing(3)).then(distance),
-            "shot_type": _stated_types(rows["shot_type"], self._text(batch, "descriptor")),
             "season": _seasons(rows["season"], rows["game"]),
         }
+        if "descriptor" in self.columns:
+            descriptors = self._text(batch, "descriptor")
+            changes["shot_type"] = plays.action_names(descriptors, rows["shot_type"])
         if "minutes" in self.columns:
             # Seconds of 60 or more already count the whole period.
             whole = 60 * pl.lit(self._numbers(batch, "minutes")) + seconds
@@ -203,24 +203,14 @@ class ShotReader(Reader):
                     yield fault.message, column.is_in(names.filter(fault.rows).implode())
 
 
-def _stated_types(types: pl.Series, descriptors: pl.Series) -> pl.Series:
-    if descriptors.count():
-        types = plays.action_names(descriptors, types)
-    names = types.unique()
-    unstated = names.filter(names.str.contains(_UNSTATED_TYPE))
-    return types.replace(unstated, None) if len(unstated) else types
-
-
 def _seasons(stated: pl.Series, games: pl.Series) -> pl.Series:
     """The stated seasons, or else those in the game ids."""
     if stated.null_count():
         stated = stated.fill_null(cells.by_spelling(games, spellings.season_of_game))
     # NBA.com calls the WNBA's summer of 2025 "2025-26".
-    is_wnba = league.is_wnba_game(games)
-    if is_wnba.any():
-        return stated.str.replace(r"^(\d{4})-\d\d$", "$1").zip_with(
-            is_wnba, stated
-        )
+    if games.str.starts_with("10").any():
+        is_wnba = league.is_wnba_game(games)
+        return stated.str.replace(r"^(\d{4})-\d\d$", "$1").zip_with(is_wnba, stated)
     return stated
 
 

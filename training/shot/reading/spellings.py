@@ -28,6 +28,11 @@ def points(spelling: str) -> str | None:
     return value[1] if value else None
 
 
+def shot_type(spelling: str) -> str | None:
+    """None for what scorers enter when they don't know the type."""
+    return None if re.fullmatch(r"(?i)(no )?shot( \(default shot\))?", spelling) else spelling
+
+
 def flag(spelling: str) -> str | None:
     """ "1" or "0"."""
     if re.fullmatch(r"(?i)1|t|true|y|yes", spelling):
