@@ -82,7 +82,7 @@ def test_each_season_of_a_joined_file_has_its_own_frame(tidy):
         (["x,y", "-220,10", "200,150"], "would fit nba"),
         (["loc_x,loc_y,shot_distance", "-220,10,9"], "distance column disagrees"),
         (["x,y,zone", "48,7,Left Corner 3"], "left and right"),
-        (["x,y,shot_type", *["45,40,dunk"] * 40], "far from the rim"),
+        (["x,y,shot_type", *["45,20,dunk"] * 40], "far from the rim"),
         (["x,y,points", *["25,12,3"] * 40], "inside the arc"),
         (["player,shot_distance", "A,12"], "a distance alone is not enough"),
     ],
@@ -128,7 +128,7 @@ def test_a_centred_heave_is_aimed_at_the_hoop_that_its_distance_says(tidy):
 
 def test_a_frame_that_does_not_fit_is_neither_used_nor_advised(tidy):
     header = "type_text,coordinate_x,coordinate_y"
-    with pytest.raises(UserError, match="jump shots are at the rim.*fit espn-centred"):
+    with pytest.raises(UserError, match=r"jump shots are at the rim.*fit espn-centred"):
         tidy(header, *CENTRED, frame="nba")
     with pytest.raises(UserError) as refusal:
         tidy("x,y", "-40,0", "-15,10", "-30,-20")

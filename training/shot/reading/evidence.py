@@ -19,7 +19,7 @@ _LAYUP_DEPTH = (0.5, 3)  # How far in front of the hoop the median layup is logg
 _HOOP_OFFSETS = np.arange(6)
 
 _MOSTLY, _HARDLY_ANY = 0.8, 0.02
-MANY_ROWS = 30
+_MANY_ROWS = 30
 _ROWS_TO_JUDGE = 2000
 
 
@@ -83,7 +83,7 @@ def _mostly(flags: Flags) -> bool:
 def objection(frame: Frame, shots: Evidence) -> Objection | None:
     """The strongest thing that speaks against `frame`."""
     x, y = frame.to_court(shots.x, shots.y)
-    distance, is_many = distances(x, y), len(x) >= MANY_ROWS
+    distance, is_many = distances(x, y), len(x) >= _MANY_ROWS
     # Every frame agrees about shots at the rim, so only the others count in its favour.
     contradicted = contradicts_distance(x, y, shots.distance)
     if not _mostly(~contradicted[contradicted | (shots.distance > 2 * _DISTANCE_TOLERANCE)]):
@@ -104,7 +104,7 @@ def objection(frame: Frame, shots: Evidence) -> Objection | None:
         "jump shots are at the rim": (distance[shots.is_jumper] > court.RESTRICTED_RADIUS, 0.5),
     }
     found = [
-        Objection(reason, len(fits), len(fits) >= MANY_ROWS and fits.mean() < _HARDLY_ANY)
+        Objection(reason, len(fits), len(fits) >= _MANY_ROWS and fits.mean() < _HARDLY_ANY)
         for reason, (fits, needed) in tests.items()
         if len(fits) and fits.mean() < needed
     ]
@@ -118,7 +118,13 @@ def is_squeezed(frame: Frame, shots: Evidence) -> bool:
 
 def says_where(shots: Evidence) -> bool:
     """Whether the file states anything that could confirm a frame."""
-    return bool((shots.distance > 0).any() or (shots.points == 3).any() or shots.is_at_rim.any())
+    has_both_values = (shots.points == 2).any() and (shots.points == 3).any()
+    return bool((shots.distance > 0).any() or has_both_values or shots.is_at_rim.any())
+
+
+def is_centred(shots: Evidence) -> bool:
+    """Whether x is ESPN's whole feet, measured from a hoop 41.75 feet from centre court."""
+    return _mostly(abs(shots.x) % 1 == (court.LENGTH / 2 - court.HOOP_Y) % 1)
 
 
 def hoop_offset(frame: Frame, shots: Evidence) -> int | None:
@@ -129,12 +135,12 @@ def hoop_offset(frame: Frame, shots: Evidence) -> int | None:
     x, y = frame.to_court(shots.x, shots.y)
     is_placed = np.asarray(court.on_court(x, y))
     is_stated = is_placed & ~np.isnan(shots.distance)
-    if is_stated.sum() >= MANY_ROWS:
+    if is_stated.sum() >= _MANY_ROWS:
         gaps = distances(x[is_stated], y[is_stated] - _HOOP_OFFSETS[:, None])
         gaps = abs(gaps - shots.distance[is_stated]).clip(max=_DISTANCE_TOLERANCE)
         return int(gaps.mean(axis=1).argmin())
     layups = y[is_placed & shots.is_at_rim]
-    if len(layups) < MANY_ROWS:
+    if len(layups) < _MANY_ROWS:
         return None
     depth = np.median(layups) - court.HOOP_Y - _HOOP_OFFSETS
     possible = _HOOP_OFFSETS[(depth >= _LAYUP_DEPTH[0]) & (depth <= _LAYUP_DEPTH[1])].tolist()

@@ -15,7 +15,6 @@ from hitormiss.training.shot.reading.evidence import Evidence, Objection
 from hitormiss.training.shot.reading.layouts import Layout
 
 _ESPN_FRAMES = ("espn", "espn-centred")
-_CENTRED_FRACTION = 0.75  # ESPN's whole feet, measured from a hoop 41.75 feet from centre court.
 _ODD_SHOTS = 4  # In the API's own frame, so few are taken to be meant as written.
 _ROWS_TO_SETTLE = 500  # A season that starts with fewer is judged again on its next batch.
 
@@ -60,7 +59,7 @@ class Placer:
 
     def _choose(self, frames: dict[str, Frame], shots: Evidence) -> str:
         objections = {name: evidence.objection(frame, shots) for name, frame in frames.items()}
-        is_centred = bool(np.all(abs(shots.x) % 1 == _CENTRED_FRACTION))
+        is_centred = evidence.is_centred(shots)
         if is_centred and not objections["espn"]:
             objections["espn"] = Objection("x is measured from centre court", is_firm=False)
         if (odd := objections["court"]) and not odd.is_firm and odd.rows <= _ODD_SHOTS:
