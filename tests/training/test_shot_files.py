@@ -198,6 +198,22 @@ def test_each_sign_of_a_play_that_is_no_shot(tidy, column, shot, other, reason):
     assert rows["error"].to_list() == [None, reason]
 
 
+def test_a_users_notes_do_not_make_a_shot_another_play(tidy):
+    lines = ["25,19,from the free throw line,1", "2,7,after a timeout,0"]
+    assert tidy("x,y,description,points", *lines)["error"].count() == 0
+
+
+def test_espns_shots_without_a_place_cost_only_their_own_rows(tidy):
+    lines = ["A made Layup.,25,1", "A missed Three Point Jumper.,25,0"]
+    lines += ["A made Jumper.,-214748340,-214748365"] * 5
+    errors = tidy("text,coordinate_x_raw,coordinate_y_raw", *lines)["error"]
+    assert errors.str.extract("(near the rim|missing)").to_list()[:3] == [
+        None,
+        "near the rim",
+        "missing",
+    ]
+
+
 def test_college_names_for_shots(tidy):
     lines = ["LayUpShot,25,2", "DunkShot,25,1", "TipShot,26,1", "JumpShot,25,15", "Jump Ball,25,10"]
     rows = tidy("type_text,coordinate_x,coordinate_y", *lines)

@@ -71,6 +71,8 @@ def _keep_one_layout(
 
 def _holds_points(column: pl.Series) -> bool:
     values = cells.numbers(cells.by_spelling(column, spellings.points)).drop_nulls()
+    if column_key(column.name) in ("points", "pts") and not (values >= 2).any():
+        return False  # Ones and zeros mark makes and misses.
     return len(values) > 0 and bool((values <= 3).all())
 
 

@@ -76,6 +76,12 @@ def contradicts_distance(x: Floats, y: Floats, stated: Floats) -> Flags:
     return contradicts
 
 
+def contradicts_points(x: Floats, y: Floats, points: Floats) -> Flags:
+    """Threes near the rim, which is where ESPN puts the shots that it has no place for."""
+    contradicts: Flags = (points == 3) & (distances(x, y) < _NEAR_RIM)
+    return contradicts
+
+
 def _mostly(flags: Flags) -> bool:
     return not len(flags) or bool(flags.mean() >= _MOSTLY)
 

@@ -15,6 +15,7 @@ from hitormiss.training.shot.reading.evidence import Evidence, Objection
 from hitormiss.training.shot.reading.layouts import Layout
 
 _ESPN_FRAMES = ("espn", "espn-centred")
+_NO_COORDINATE = 1e8  # ESPN writes about -214,748,340 for a play that has no place.
 _ODD_SHOTS = 4  # In the API's own frame, so few are taken to be meant as written.
 _ROWS_TO_SETTLE = 500  # A season that starts with fewer is judged again on its next batch.
 
@@ -32,7 +33,8 @@ class Placer:
     def place(self, rows: pl.DataFrame, is_shot: Flags) -> pl.DataFrame:
         """`rows` with x and y in the court frame, and the point values that the file implies."""
         x, y, points = (rows[name].to_numpy(writable=True) for name in ("x", "y", "points"))
-        for season, own in _by_season(rows["season"], is_shot & np.isfinite(x) & np.isfinite(y)):
+        x[abs(x) > _NO_COORDINATE] = y[abs(y) > _NO_COORDINATE] = np.nan
+        for season, own in _by_season(rows["season"], is_shot & ~np.isnan(x + y)):
             frame = self._settled.get(season) or self._frame(season, rows, own)
             part = slice(None) if own.all() else own  # A slice copies nothing.
             x[part], y[part] = _to_court(frame, x[part], y[part], rows["distance"].to_numpy()[part])

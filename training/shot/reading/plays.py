@@ -7,7 +7,7 @@ import polars as pl
 FREE_THROW = "a free throw, not a field-goal attempt"
 NOT_A_SHOT = "not a field-goal attempt"
 
-_FREE_THROW = r"(?i)free[ _-]?throw"
+_FREE_THROW = r"(?i)free[ _-]?throw([^ -]|$|[ -]([^l]|$))"  # But not "free throw line".
 _OTHER_PLAY = (
     r"(?i)rebound|foul|turnover|jump ?ball|substitution|time ?out|violation|steal|traveling"
     r"|bad pass|enters the game|\b(start|end)\b.*\b(period|quarter|half|game)|^block"
@@ -19,6 +19,9 @@ _OUTCOME = r"(?i)\b(makes|made|miss|misses|missed|blocks|pts)\b"
 def described(text: pl.Series) -> pl.DataFrame:
     """What descriptions such as "A misses 26-foot three point jumper" say, or else null."""
     text_column = pl.col("text")
+    has_outcome = text_column.str.contains(_OUTCOME)
+    # Where no row names an outcome, the column holds notes such as "after a timeout", not plays.
+    is_other_play = text_column.str.contains(_OTHER_PLAY) & ~has_outcome & has_outcome.any()
     return text.to_frame("text").select(
         distance=text_column.str.extract(r"(\d{1,2})-foot").cast(pl.Float64, strict=False),
         points=pl.when(text_column.str.contains(r"(?i)three[ -]point|\b3-?pt\b"))
@@ -26,7 +29,7 @@ def described(text: pl.Series) -> pl.DataFrame:
         .when(text_column.str.contains(r"(?i)two[ -]point|\b2-?pt\b"))
         .then(2.0),
         is_free_throw=text_column.str.contains(_FREE_THROW),
-        is_other_play=text_column.str.contains(_OTHER_PLAY) & ~text_column.str.contains(_OUTCOME),
+        is_other_play=is_other_play,
     )
 
 

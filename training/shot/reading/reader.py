@@ -26,6 +26,8 @@ _NAMES = (
 _TEXT_SPELLINGS = {"shot_type": spellings.shot_type}
 _NUMBER_SPELLINGS = {"period": spellings.period, "seconds_left": spellings.clock}
 _NO_PLACE = "a distance alone is not enough: the model needs each shot's x and y"
+_WRONG_DISTANCE = "the stated distance disagrees with x and y"
+_WRONG_POINTS = "x and y put this three-pointer near the rim"
 
 Check = tuple[str, pl.Series | Flags]  # A reason, and the rows that it rules out.
 
@@ -181,14 +183,12 @@ class ShotReader(Reader):
                 yield rows[field.name].set(pl.Series(fault.rows), None)
 
     def _faults(self, rows: pl.DataFrame) -> Iterator[Check]:
-        x, y, stated = (rows[name].to_numpy() for name in ("x", "y", "distance"))
+        x, y, stated, points = (rows[name].to_numpy() for name in ("x", "y", "distance", "points"))
         missing = "x or y is missing or is not a number" if self._placer else _NO_PLACE
         yield missing, np.isnan(x) | np.isnan(y)
         yield f"off the court: {court.COURT_RULE}", ~np.asarray(court.on_court(x, y))
-        yield (
-            "the stated distance disagrees with x and y",
-            evidence.contradicts_distance(x, y, stated),
-        )
+        yield _WRONG_DISTANCE, evidence.contradicts_distance(x, y, stated)
+        yield _WRONG_POINTS, evidence.contradicts_points(x, y, points)
         for field in INPUTS:
             column = rows[field.name]
             if field.required or not column.count():
