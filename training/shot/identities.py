@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from hitormiss.models.shot.names import player_key
 from hitormiss.models.spelling import name_key
 from hitormiss.training.reading import cells
 
@@ -10,6 +11,7 @@ COLUMNS = (
     *("player", "player_id", "athlete_id", "team", "team_id"),
     *("opponent", "home", "away", "game", "season"),
 )
+NAME_KEYS = {"player": player_key, "team": name_key}  # Each gives one key for a name's spellings.
 
 
 def identified(rows: pl.DataFrame) -> pl.DataFrame:
@@ -21,9 +23,8 @@ def identified(rows: pl.DataFrame) -> pl.DataFrame:
 
 def _with_key(rows: pl.DataFrame, field: str, given_id: pl.Expr) -> pl.DataFrame:
     key = f"{field}_key"
-    rows = rows.with_columns(
-        given_id.alias(key), spelling=cells.by_spelling(rows[field], name_key).replace("", None)
-    )
+    spelling = cells.by_spelling(rows[field], NAME_KEYS[field])
+    rows = rows.with_columns(given_id.alias(key), spelling=spelling.replace("", None))
     # A row without an id takes the one that its name has elsewhere, unless two share that name.
     ids = rows.group_by("spelling").agg(found=pl.col(key).drop_nulls().unique())
     ids = ids.filter(pl.col("found").list.len() == 1, pl.col("spelling").is_not_null())

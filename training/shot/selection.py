@@ -1,14 +1,14 @@
 """Picking one season's, team's or player's shots, by part of a name."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 import polars as pl
 
 from hitormiss.models.errors import UserError
 from hitormiss.models.spelling import name_key, nearest
 from hitormiss.training.reading.header import listing
-from hitormiss.training.shot.identities import identified
+from hitormiss.training.shot.identities import NAME_KEYS, identified
 
 
 def select(shots: pl.DataFrame, wanted: Mapping[str, str]) -> tuple[pl.DataFrame, dict[str, str]]:
@@ -61,25 +61,29 @@ def _key(
     if wanted in names:
         return wanted
     spelled = everyone.filter(pl.col(key).is_in(list(names))).select(key, spelling).drop_nulls()
-    spellings = [(who, name_key(name)) for who, name in spelled.unique().sort(spelling, key).rows()]
-    part = name_key(wanted)
-    whole_words = {
-        who
-        for who, name in spelled.unique().rows()
-        if part in map(name_key, re.split(r"[\s-]", name))
-    }
-    matches = (
-        {who for who, name in spellings if part == name}
-        or whole_words
-        or {who for who, name in spellings if part in name}
-    )
-    if len(matches) == 1 and part:
-        return str(matches.pop())
+    spellings = spelled.unique().sort(spelling, key).rows()
+    matches = _matching(spellings, field, wanted)
+    if len(matches) == 1:
+        return matches.pop()
 
-    owners = {name: who for who, name in spellings}
-    close = [who for who in names if who in matches]
-    close = close or list(dict.fromkeys(owners[name] for name in nearest(part, list(owners))))
+    owners = {name_key(name): who for who, name in spellings}
+    close = [who for who in names if who in matches] or list(
+        dict.fromkeys(owners[name] for name in nearest(name_key(wanted), list(owners)))
+    )
     are_namesakes = len({names[who] for who in close}) < len(close)
     shown = [f"{names[who]} (id {who})" if are_namesakes else names[who] for who in close]
     place = f" in the shots of {listing(within.values())}" if within else ""
     raise UserError(f"No single {field} is called {wanted!r}{place}. Nearest: {listing(shown)}.")
+
+
+def _matching(spellings: Sequence[tuple[str, str]], field: str, wanted: str) -> set[str]:
+    """The keys of the names that `wanted` matches in the strictest way that any does."""
+    part, loose_key = name_key(wanted), NAME_KEYS[field]
+    tests: list[Callable[[str], bool]] = [
+        lambda name: part == name_key(name),
+        lambda name: loose_key(wanted) == loose_key(name),
+        lambda name: part in map(name_key, re.split(r"[\s-]", name)),
+        lambda name: part in name_key(name),
+    ]
+    found = ({who for who, name in spellings if part and test(name)} for test in tests)
+    return next(filter(None, found), set())
