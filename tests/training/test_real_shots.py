@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from hitormiss import score
+import hitormiss
 from hitormiss.training.progress import silent
 from hitormiss.training.reading.options import ReadOptions
 from hitormiss.training.scoring import score as scoring
@@ -51,7 +51,7 @@ def test_espns_wnba_shots_are_where_nba_com_has_them(data):
     """Point values agree whatever the frame, since the file's own win. Zones do not."""
 
     def zone_shares(shots):
-        counts = score("shot", shots)["zone"].drop_nulls().value_counts(normalize=True)
+        counts = hitormiss.score("shot", shots)["zone"].drop_nulls().value_counts(normalize=True)
         return dict(counts.rows())
 
     espn = zone_shares(data / "shots" / "wnba-shots-2023.parquet")
@@ -60,13 +60,13 @@ def test_espns_wnba_shots_are_where_nba_com_has_them(data):
 
 
 def test_basketball_references_left_is_nba_coms(data):
-    pixels = score("shot", data / "shots" / "curry_pixel_chart_2023.csv").select(
+    pixels = hitormiss.score("shot", data / "shots" / "curry_pixel_chart_2023.csv").select(
         GAME_DATE=pl.col("date").str.to_date("%b %d, %Y").dt.strftime("%m-%d-%Y"),
         QUARTER=pl.col("qtr").str.head(1),
         MINS_LEFT=pl.col("time_remaining").str.extract(r"(\d+):"),
         zone="zone",
     )
-    official = score("shot", data / "shots" / "NBA_2023_Shots.csv.zip")
+    official = hitormiss.score("shot", data / "shots" / "NBA_2023_Shots.csv.zip")
     corners = official.filter(
         pl.col("BASIC_ZONE").str.contains("Corner"), PLAYER_NAME="Stephen Curry"
     ).join(pixels.filter(pl.col("zone").str.contains("corner")), on=pixels.columns[:3])
@@ -76,10 +76,10 @@ def test_basketball_references_left_is_nba_coms(data):
 
 def test_tables_have_a_row_for_each_player_and_each_side_of_a_game(data):
     seasons = [data / "shots" / f"NBA_{year}_Shots.csv.zip" for year in (2023, 2024, 2025)]
-    assert len(score("shot", seasons, group_by=["player"])) == 766
-    sides = score("shot", seasons[-1], group_by=["game", "team"])
+    assert len(hitormiss.score("shot", seasons, group_by=["player"])) == 766
+    sides = hitormiss.score("shot", seasons[-1], group_by=["game", "team"])
     assert len(sides) == 2460
-    total = score("shot", seasons[-1])["league_expected_points"].sum()
+    total = hitormiss.score("shot", seasons[-1])["league_expected_points"].sum()
     assert sides["league_expected_points"].sum() == pytest.approx(total, abs=0.05)
 
 
