@@ -29,6 +29,7 @@ def score(
     ] = None,
 ) -> None:
     """Add predictions to every row of the files."""
+    from hitormiss.training.reading.header import counted
     from hitormiss.training.scoring import score as scoring
 
     scored = scoring.score(
@@ -56,5 +57,5 @@ def score(
         return
     show_table([scored.table.columns, *scored.table.head(_GROUPS_SHOWN).rows()])
     if scored.small_groups:
-        show(f"Left out {scored.small_groups:,} groups of fewer than {min_count:,} rows.")
-    show(f"Wrote {len(scored.table):,} groups to {out}.")
+        show(f"Left out {counted(scored.small_groups, 'group')} of fewer than {min_count:,} rows.")
+    show(f"Wrote {counted(len(scored.table), 'group')} to {out}.")

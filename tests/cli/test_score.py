@@ -1,7 +1,11 @@
 import csv
 import json
 import os
+import resource
 import signal
+import stat
+import subprocess
+import sys
 import threading
 
 import polars as pl
@@ -10,9 +14,13 @@ from distributed import LocalCluster
 from polars.testing import assert_frame_equal
 
 from hitormiss.models.review import film
+from hitormiss.training.review.workflow import ReviewWorkflow
+from hitormiss.training.scoring import cluster
+from hitormiss.training.scoring.job import score_file
 from tests import samples
 from tests.servers import wait_for
 
+COMMAND = [sys.executable, "-c", "from hitormiss.cli.main import main; main()"]
 READERS = {"csv": pl.read_csv, "parquet": pl.read_parquet, "jsonl": pl.read_ndjson}
 
 
@@ -128,6 +136,7 @@ def test_it_never_overwrites_an_input_or_leaves_half_an_output(hitormiss, tmp_pa
     for inputs, out in (
         (["in.csv"], "link.csv"),
         (["."], "in.csv"),
+        (["in.csv"], "nope/../in.csv"),
         (["in.csv", "bad.csv"], "out.csv"),
     ):
         paths = [tmp_path / name for name in inputs]
@@ -145,28 +154,135 @@ def test_a_films_share_leaves_out_and_counts_stubs_and_unknown_texts(scored, rev
     assert float(row["fresh_share"]) == pytest.approx(share, abs=1e-4)
 
 
+def test_letterboxds_export_is_grouped_by_name(scored):
+    text = "Date,Name,Year,Rating,Review\n2024-01-02,Up,2009,4.5,Superb.\n"
+    [row], _ = scored("review", text, "--group-by", "film")
+    assert (row["film"], row["reviews"]) == ("Up", "1")
+
+
+def test_groups_by_several_columns_and_without_the_small_ones(scored):
+    text = "text,film,site\ngood,Up,a\nbad,Up,a\nfine,Up,b\n"
+    [row], ran = scored("review", text, "--group-by=film", "--group-by=site", "--min-count=2")
+    assert (row["film"], row["site"], row["reviews"]) == ("Up", "a", "2")
+    assert "Left out 1 group " in ran.out
+
+
+def test_a_field_that_no_file_has_cannot_be_grouped_by(hitormiss, tmp_path):
+    (path := tmp_path / "in.csv").write_text("text\ngood\n")
+    ran = hitormiss("score", "review", path, "--group-by", "film", "--out", tmp_path / "out.csv")
+    assert "No row has a value for 'film'" in ran.err
+
+
+def test_each_file_gets_its_own_default_model_and_warning(hitormiss, tmp_path, monkeypatch):
+    hooks = {
+        "default_model": lambda _, rows, say: "review-nb" if len(rows) == 1 else "review",
+        "misfit_sums": lambda _, rows, positive: {"rows": len(rows)},
+        "misfit_warning": lambda _, model, sums: f"{model.name} saw {sums['rows']}",
+    }
+    for name, hook in hooks.items():
+        monkeypatch.setattr(ReviewWorkflow, name, hook)
+    for name, count in (("a", 1), ("b", 2), ("c", 3)):
+        (tmp_path / f"{name}.csv").write_text("text\n" + "good\n" * count)
+    out = hitormiss("score", "review", tmp_path, "--out", tmp_path / "out.csv").out
+    for line in ("1 of 6 rows with review-nb@", "5 of 6 rows with review@", "review saw 5"):
+        assert line in out
+
+
+def test_any_names_and_any_number_of_columns_are_written(scored):
+    names = ["^a.*$", "*", "", *(f"c{number}" for number in range(1200)), "text"]
+    [row], _ = scored("review", f"{','.join(names)}\n{','.join(names)}\n")
+    assert [row[name] for name in names] == names
+
+
+@pytest.mark.parametrize("command", ["score", "train", "index", "explore"])
+def test_an_option_given_twice_is_refused(hitormiss, command):
+    ran = hitormiss(command, "review", "in.csv", "--out", "a.csv", "--out=b.csv")
+    assert (ran.code, "--out is given 2 times" in ran.err) == (2, True)
+
+
+def test_the_file_on_standard_input_is_never_replaced(tmp_path):
+    (path := tmp_path / "in.csv").write_text("text,id\ngood,1\n")
+    with path.open() as stdin:
+        arguments = [*COMMAND, "score", "review", "-", "--group-by", "id", "--out", path]
+        ran = subprocess.run(arguments, stdin=stdin, capture_output=True, text=True)
+    assert "one of the input files" in ran.stderr
+    assert path.read_text() == "text,id\ngood,1\n"
+
+
+@pytest.mark.parametrize("suffix", READERS)
+def test_a_failed_write_names_the_systems_reason(hitormiss, tmp_path, suffix):
+    samples.reviews().write_csv(path := tmp_path / "in.csv")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))  # Writes fail as on a full disk.
+    try:
+        ran = hitormiss("score", "review", path, "--out", tmp_path / f"out.{suffix}")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert ("File too large" in ran.err, ".jsonl" in ran.err) == (True, False)
+    assert list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_leaves_no_temporary_files(tmp_path, number):
+    with subprocess.Popen(
+        [*COMMAND, "score", "review", "-", "--out", tmp_path / "out.csv"],
+        stdin=subprocess.PIPE,
+        env=os.environ | {"TMPDIR": str(tmp_path)},
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),  # Even under nohup.
+    ) as process:
+        wait_for(lambda: list(tmp_path.glob("hitormiss-*/data")), 60)
+        process.send_signal(number)
+        assert process.wait(60) == 128 + number
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_scoring_loads_no_library_that_it_does_not_need(tmp_path):
+    (path := tmp_path / "in.csv").write_text("text\nun café\n", "utf-8")
+    arguments = ["-X", "importtime", *COMMAND[1:], "score", "review", path, "--out", f"{path}.csv"]
+    ran = subprocess.run([sys.executable, *arguments], capture_output=True, text=True, check=True)
+    loaded = {line.rpartition("|")[2].strip() for line in ran.stderr.splitlines()}
+    assert "polars" in loaded
+    slow = {"chardet", "fastexcel", "matplotlib", "pandas", "pooch", "scipy", "sklearn"}
+    assert not loaded & slow
+
+
+def test_workers_can_write_wherever_the_output_folder_lets_them(hitormiss, tmp_path, monkeypatch):
+    modes = []
+
+    def score_files(address, job, sources):
+        modes.append(stat.S_IMODE(job.store.folder.stat().st_mode))
+        return [score_file(source, job) for source in sources]
+
+    monkeypatch.setattr(cluster, "score_files", score_files)
+    (path := tmp_path / "in.csv").write_text("text\ngood\n")
+    tmp_path.chmod(0o775)
+    options = ("--out", tmp_path / "out.csv", "--scheduler", "here", "--model", "review-nb")
+    assert "with review-nb@" in hitormiss("score", "review", path, *options).out
+    assert modes == [0o775]
+
+
 def test_a_cluster_gives_the_same_file_though_a_worker_is_killed(hitormiss, tmp_path):
     (tmp_path / "in").mkdir()
     for number in range(24):
-        samples.reviews(4000, seed=number).write_csv(tmp_path / "in" / f"{number}.csv")
+        samples.reviews(2000, seed=number).write_csv(tmp_path / "in" / f"{number}.csv")
     score = ("score", "review", tmp_path / "in", "--out")
     hitormiss(*score, tmp_path / "alone.csv")
 
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
-    with LocalCluster(n_workers=2, **options) as cluster:
+    with LocalCluster(n_workers=2, **options) as dask:
         left_at_kill = []
 
         def kill_one_midway():
             def states():
-                return [task.state for task in list(cluster.scheduler.tasks.values())]
+                return [task.state for task in list(dask.scheduler.tasks.values())]
 
             wait_for(lambda: "memory" in states(), 60)
             left_at_kill.append(len(states()) - states().count("memory"))
-            os.kill(cluster.workers[0].pid, signal.SIGKILL)
+            os.kill(dask.workers[0].pid, signal.SIGKILL)
 
         killer = threading.Thread(target=kill_one_midway)
         killer.start()
-        ran = hitormiss(*score, tmp_path / "cluster.csv", "--scheduler", cluster.scheduler_address)
+        ran = hitormiss(*score, tmp_path / "cluster.csv", "--scheduler", dask.scheduler_address)
         killer.join()
 
     assert ran.code == 0, ran.err

@@ -40,20 +40,26 @@ class Batch(NamedTuple):
     json_lines: pl.Series | None = None  # The rows as JSON, if they came as JSON.
 
 
+class Needs(NamedTuple):
+    """What the caller will use, so that nothing else is converted."""
+
+    group_fields: bool = True  # Those in Reader.group_only.
+    columns: Sequence[str] | None = ()  # A DataFrame's other columns. None means all of them.
+
+
+_ALL_FIELDS = Needs()
+
+
 class Reading:
     """It says how it reads the files, once for files that are read alike."""
 
     def __init__(
-        self, task: str, options: ReadOptions, say: Say, *, also: Sequence[str] | None = ()
+        self, task: str, options: ReadOptions, say: Say, needs: Needs = _ALL_FIELDS
     ) -> None:
-        """`also` names the other columns that are needed from a DataFrame. None means all."""
         self._reader = workflow_for(task).reader
-        if not issubclass(self._reader, Reader):  # Until the shot reader is one.
-            self._reader = type("Shots", (self._reader, Reader), {"used_columns": lambda s: ()})
-            also = None
         self._fields = self._reader.fields(catalog.task_named(task).model.inputs, options.columns)
         self._finder = Finder(self._fields, options, say)
-        self._options, self._say, self._also = options, say, also
+        self._options, self._say, self._needs = options, say, needs
         self._described: Mapping[str, str] = {}
         self.rows = 0  # Counted as they leave the file's parser.
         self.empty_files: list[str] = []
@@ -110,11 +116,13 @@ class Reading:
         names = self._fields.column_names([str(name) for name in frame.columns], _FRAME)
         sample = dataframes.to_polars(frame, names, names, slice(_SAMPLE_ROWS))
         reader = self._reader_for(sample, _FRAME)
-        also = {header.column_key(name) for name in (names if self._also is None else self._also)}
+        also = set(
+            map(header.column_key, names if self._needs.columns is None else self._needs.columns)
+        )
         wanted = {*reader.used_columns(), *(n for n in names if header.column_key(n) in also)}
 
         def checksum() -> str:
-            used = map(cells.text, dataframes.to_polars(frame, names, wanted))
+            used = [cells.text(column) for column in dataframes.to_polars(frame, names, wanted)]
             return hashlib.sha256(pl.DataFrame(used).write_csv().encode()).hexdigest()
 
         origin = Origin("DataFrame", checksum)
@@ -128,7 +136,9 @@ class Reading:
         if reader.columns != self._described:
             used = (f"{field} = {listing([column])}" for field, column in reader.columns.items())
             self._say(f"{name}: {', '.join(used)}")
-        self._described = reader.columns
+        self._described = dict(reader.columns)
+        for field in () if self._needs.group_fields else reader.group_only:
+            reader.columns.pop(field, None)
         return reader
 
 

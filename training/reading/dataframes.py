@@ -36,20 +36,23 @@ def to_polars(
     """The `wanted` columns of a frame whose columns go by `names`."""
     places = [(at, name) for at, name in enumerate(names) if name in wanted]
     if isinstance(frame, pl.DataFrame):
-        return pl.DataFrame(frame.to_series(at)[rows].alias(name) for at, name in places)
-    return pl.DataFrame(_from_pandas(name, frame.iloc[rows, at]) for at, name in places)
+        return pl.DataFrame([frame.to_series(at)[rows].alias(name) for at, name in places])
+    return pl.DataFrame([_from_pandas(name, frame.iloc[rows, at]) for at, name in places])
 
 
 def _from_pandas(name: str, column: Any) -> pl.Series:
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf":
         return pl.Series(name, column.to_numpy(), nan_to_null=True)
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "mM":  # Times and durations.
+        return pl.Series(name, column.dt.as_unit("us").to_numpy())
     if column.dtype.name == "category":
         codes = pl.Series(column.cat.codes.to_numpy())
         categories = _from_pandas(name, column.cat.categories.to_series())
         return categories.gather(codes.set(codes < 0, None))
-    if column.dtype.name in ("str", "string", "object"):
-        with suppress(TypeError, UnicodeError):  # Nothing but texts is usual, and quick.
-            return pl.Series(name, np.asarray(column.array).tolist(), pl.String)
+    values = np.asarray(column.array, dtype=object)
+    if sys.modules["pandas"].api.types.infer_dtype(values, skipna=False) == "string":
+        with suppress(UnicodeError):  # Nothing but sound texts is the usual case, and quick.
+            return pl.Series(name, values.tolist(), pl.String)
     return cells.column_of(name, column.to_numpy(dtype=object, na_value=None).tolist())
 
 

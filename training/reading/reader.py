@@ -25,6 +25,7 @@ class Reader:
     # A subclass that reads other fields lists them all, with their names in files, best first.
     aliases: ClassVar[Mapping[str, Sequence[str]]] = {}
     required: ClassVar[Sequence[str]] = ()
+    group_only: ClassVar[Collection[str]] = ()  # Fields that a row's own answer never needs.
 
     columns: dict[str, str]  # field -> the file's column
     incomplete: str | None = None  # Why the file is of use only beside others, and not scored.

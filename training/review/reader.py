@@ -47,6 +47,7 @@ _FOUR_WORDS = r"\S\s+\S+\s+\S+\s+\S"
 
 class ReviewReader(Reader):
     aliases = ALIASES
+    group_only = ("rating", "film", "critic")
 
     def __init__(
         self, first: pl.DataFrame, name: str, fields: Fields, options: ReadOptions, say: Say

@@ -14,7 +14,7 @@ from hitormiss.models.errors import UserError
 from hitormiss.models.predictor import Predictor
 from hitormiss.training import predictions
 from hitormiss.training.progress import Say
-from hitormiss.training.reading.batches import Batch, Reading
+from hitormiss.training.reading.batches import Batch, Needs, Reading
 from hitormiss.training.reading.files import Source
 from hitormiss.training.reading.options import ReadOptions
 from hitormiss.training.scoring import groups
@@ -89,7 +89,7 @@ def score_sources(
 def score_file(source: Source, job: Job) -> Tally:
     """A worker's task."""
     total = Tally()
-    reading = Reading(job.task, job.options, total.said.append)
+    reading = Reading(job.task, job.options, total.said.append, Needs(bool(job.group_by)))
     for tally in score_sources(job, reading, [source], total.said.append):
         total.add(tally)
     return total

@@ -170,8 +170,7 @@ def _join_csv(parts: Sequence[Part], columns: Columns, out: Path) -> None:
 
 def _json_lines(rows: pl.DataFrame) -> pl.Series:
     # JSON has no bytes.
-    columns = (cells.text(column) if column.dtype == pl.Binary else column for column in rows)
-    rows = pl.DataFrame(columns)
+    rows = pl.DataFrame([cells.text(own) if own.dtype == pl.Binary else own for own in rows])
     rows.columns = list(map(as_written, rows.columns))
     return pl.Series(rows.write_ndjson().split("\n")[:-1], dtype=pl.String)
 

@@ -18,7 +18,7 @@ from hitormiss.models.errors import UserError
 from hitormiss.models.predictor import Predictor
 from hitormiss.training.progress import Say
 from hitormiss.training.reading import dataframes
-from hitormiss.training.reading.batches import Reading, no_rows
+from hitormiss.training.reading.batches import Needs, Reading, no_rows
 from hitormiss.training.reading.files import Data, Source
 from hitormiss.training.reading.header import listing
 from hitormiss.training.reading.options import ReadOptions
@@ -62,7 +62,8 @@ def score(
         raise UserError("--min-count is for groups. Give --group-by too.")
     if options.labels_by_rating:
         raise UserError("--positive-from and --negative-to are for train and evaluate.")
-    reading = Reading(task, options, say, also=names if names or out is None else None)
+    needs = Needs(group_fields=bool(names), columns=names if names or out is None else None)
+    reading = Reading(task, options, say, needs)
     sources = reading.sources(data)
     given = None if model is None else catalog.load(model, task)
     job = Job(task, given, options, Store(), names)

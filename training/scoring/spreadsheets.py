@@ -12,7 +12,7 @@ _NOT_A_FORMULA = r"^[+-](?:[$\u20ac\u00a3]?[.,]?\d[\d.,\s]*(?:[eE][+-]?\d+)?%?|(
 
 def without_formulas(rows: pl.DataFrame) -> pl.DataFrame:
     """The same cells, flat, under numbered columns. The caller writes the header."""
-    return pl.DataFrame(_flat(column.alias(str(at))) for at, column in enumerate(rows))
+    return pl.DataFrame([_flat(column.alias(str(at))) for at, column in enumerate(rows)])
 
 
 def _flat(column: pl.Series) -> pl.Series:

@@ -1,0 +1,228 @@
+"""Files that could lose a row or a value without a word."""
+
+import gzip
+import io
+import json
+import tarfile
+import zipfile
+
+import polars as pl
+import pytest
+
+from hitormiss.models.errors import UserError
+from hitormiss.training import predictions
+from hitormiss.training.reading import archives, dataset, delimited, json_rows
+from hitormiss.training.reading.options import ReadOptions
+from hitormiss.training.scoring.output import Store
+from hitormiss.training.scoring.score import score
+
+
+@pytest.fixture
+def said():
+    return []
+
+
+@pytest.fixture
+def read(tmp_path, said):
+    """Writes files into a folder, and scores the only one, or else the folder."""
+
+    def scored(files, task="review", **options):
+        for name, content in files.items():
+            (path := tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        data = path if len(files) == 1 else tmp_path
+        return score(task, data, ReadOptions.from_keywords(**options), said.append).table
+
+    return scored
+
+
+def tarred(files):
+    with tarfile.open(fileobj=(buffer := io.BytesIO()), mode="w:gz") as archive:
+        for name, text in files.items():
+            entry = tarfile.TarInfo(name)
+            entry.size = len(text.encode())
+            archive.addfile(entry, io.BytesIO(text.encode()))
+    return buffer.getvalue()
+
+
+def zipped(members):
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in members:
+            archive.writestr(name, text)
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize("name", ["lines.txt", "lines.csv"])
+def test_a_review_that_says_review_is_not_a_header(read, name):
+    lines = ["Great film", "Awful mess", "Review", "Boring"]
+    assert read({name: "\n".join(lines)}).to_series().to_list() == lines
+
+
+def test_a_title_and_empty_rows_are_counted(read, said):
+    assert len(read({"a.csv": "My reviews\nMay 2024\n\ntext,n\ngood,1\n,\nbad,2\n"})) == 2
+    assert "a.csv: skipped 2 lines above the header: 'My reviews', 'May 2024'" in said
+    assert "a.csv: skipped 1 empty row" in said
+
+
+@pytest.mark.parametrize("options", [{}, {"text_column": "column_1"}])
+def test_a_table_without_a_header_keeps_its_first_row(tmp_path, options):
+    (path := tmp_path / "a.csv").write_text("Superb.,1\nA dull mess.,0\nWitty and warm.,1\n")
+    rows = dataset.load("review", path, ReadOptions.from_keywords(**options), print).rows
+    assert rows["label"].to_list() == ["1", "0", "1"]
+    assert rows["text"][0] == "Superb."
+
+
+def test_unknown_names_are_still_a_header_and_an_option_decides(read):
+    files = {"a.csv": "What did you think of it?,n\nIt was a fine film,1\nIt was a dull film,2\n"}
+    assert len(read(files)) == 2
+    assert len(read(files, layout="no-header")) == 3
+    assert len(read(files, layout="lines")) == 3
+
+
+@pytest.mark.parametrize(("separator", "between"), [("\t", 0), ("\t", 1), (",", 1), (",", 998)])
+def test_stray_quotes_swallow_no_rows(read, separator, between):
+    texts = ['"Dull and long', *["A superb film"] * between, 'Best even at 12"', "Awful"]
+    lines = [f"{text}{separator}{at % 2}\n" for at, text in enumerate(texts)]
+    rows = read({"a.csv": f"text{separator}label\n" + "".join(lines)})
+    assert rows["text"].to_list() == texts
+
+
+def test_a_quote_that_may_join_two_rows_is_reported_with_its_line(read):
+    files = {"a.csv": 'text,label\nFine,1\n"Dull,0\nBest at 12",1\n'}
+    assert "lines 3 and 4" in read(files)["error"][1]
+    assert read(files, quotes="csv")["text"].to_list() == ["Fine", "Dull,0\nBest at 12"]
+    assert read(files, quotes="text")["text"].to_list() == ["Fine", '"Dull', 'Best at 12"']
+
+
+def test_prose_of_several_lines_is_not_taken_for_rows(read):
+    text = "Slow, but good\nWarm, and wise\nSee it"
+    for label in ("1", "fresh", "Certified Fresh"):
+        assert read({"a.csv": f'text,label\n"{text}",{label}\n'})["text"].to_list() == [text]
+
+
+def test_reading_goes_on_rightly_after_an_irregular_block(read, monkeypatch):
+    monkeypatch.setattr(delimited, "BLOCK_BYTES", 40)
+    texts = [f'café "{n}" here' if n % 7 == 0 else f"plain {n}" for n in range(40)]
+    rows = read({"a.csv": "text,n\r\n" + "".join(f"{text},1\r\n" for text in texts)})
+    assert rows["text"].to_list() == texts
+
+
+def test_a_json_field_that_first_appears_late_is_used(read, monkeypatch):
+    monkeypatch.setattr(json_rows, "BLOCK_BYTES", 200)
+    plain, dunk = '{"x": 25, "y": 6}\n', '{"x": 25, "y": 6, "shot_type": "dunk"}\n'
+    alone = [read({"a.jsonl": line}, "shot")["p_make"][0] for line in (plain, dunk)]
+    together = read({"a.jsonl": plain * 20 + dunk + plain * 20}, "shot")["p_make"]
+    assert (together[40], together[20]) == tuple(alone)
+    assert alone[0] != alone[1]
+
+
+@pytest.mark.parametrize(
+    ("values", "expected"),
+    [
+        ([9007199254740993, 1.5], ["9007199254740993", "1.5"]),
+        ([True, 2], ["true", "2"]),
+        ([{"a": 1}, "b"], ['{"a": 1}', "b"]),
+        ([10**30, 1], [str(10**30), "1"]),
+        ([2, 1.5], [2, 1.5]),
+        (["\ud83d", "b"], ["\\ud83d", "b"]),
+    ],
+)
+def test_json_values_are_unchanged_in_one_file_or_several(read, values, expected):
+    rows = [{"text": "good", "id": value} for value in values]
+    several = {f"{at}.json": json.dumps([row]) for at, row in enumerate(rows)}
+    assert read(several)["id"].to_list() == expected
+    assert read({"one.json": json.dumps(rows)})["id"].to_list() == expected
+
+
+def test_the_list_inside_a_json_reply_gives_the_rows(read):
+    live = {"meta": {}, "game": {"gameId": "01", "actions": [{"x": 2, "y": 7}, {"x": 3, "y": 8}]}}
+    assert read({"a.json": json.dumps(live)}, "shot")["gameId"].to_list() == ["01", "01"]
+    reply = {"page": 1, "results": [{"content": "good"}, {"content": "bad"}]}
+    assert read({"a.json": json.dumps(reply)})["content"].to_list() == ["good", "bad"]
+
+
+@pytest.mark.filterwarnings("ignore:Duplicate name")
+def test_each_member_of_a_zip_is_read_once(read):
+    members = [("a.csv", "text\nfirst"), ("a.csv", "text\nsecond"), ("./b.csv", "text\nthird")]
+    assert read({"a.zip": zipped(members)})["text"].to_list() == ["first", "second", "third"]
+
+
+def test_an_encoding_other_than_utf_8_is_named(read, said):
+    read({"a.csv": "text\nun café à la crème\n".encode() + b"it\x92s\n"})
+    assert any("read as cp1252" in message for message in said)
+
+
+def test_empty_and_other_files_are_skipped_by_name(read, said):
+    files = {"a.csv": "x,y\n25,6\n", "b.csv": "x,y\n", "c.csv": "", "notes.pdf": "%PDF"}
+    assert len(read(files, "shot")) == 1
+    for name in ("b.csv", "c.csv", "notes.pdf"):
+        assert any(name in message and "skipped" in message for message in said)
+
+
+REVIEW_FILES = {
+    "set/README": "About",
+    "set/ratings.txt": "0.5\n0.1\n",
+    "set/train/urls_pos.txt": "http://x/title/tt01/usercomments\nhttp://x/title/tt02/usercomments",
+    "set/train/neg/0_1.txt": "Dull.\nAnd long.\n",
+    "set/train/pos/1_9.txt": "Superb.",
+    "set/train/unsup/0_0.txt": "Fine.",
+}
+
+
+@pytest.mark.parametrize("is_packed", [False, True])
+def test_a_folder_of_one_review_a_file(read, said, is_packed):
+    rows = read({"set.tar.gz": tarred(REVIEW_FILES)} if is_packed else REVIEW_FILES)
+    assert rows.select("text", "label", "film").rows() == [
+        ("Dull.\nAnd long.", "neg", None),
+        ("Superb.", "pos", "tt02"),
+        ("Fine.", None, None),
+    ]
+    assert rows["source"][1].endswith("set/train/pos/1_9.txt")
+    assert "'ratings.txt'" in said[0]
+    assert "one text a file" in said[1]
+
+
+def test_a_few_files_of_lines_stay_lines_unless_an_option_says_otherwise(read):
+    files = {"a.txt": "Superb.\nWitty.\n", "b.txt": "Dull.\nLong.\n"}
+    assert len(read(files)) == 4
+    assert len(read(files, layout="files")) == 2
+    many = files | {f"{number}.txt": "Slow.\nBut good.\n" for number in range(20)}
+    assert len(read(many)) == 22
+    assert len(read(many, layout="lines")) == 44
+
+
+def test_a_members_name_is_never_a_path(read, tmp_path):
+    names = [str(tmp_path / "absolute.csv"), f"{'../' * 20}{tmp_path}/relative.csv"]
+    assert len(read({"a.tar.gz": tarred(dict.fromkeys(names, "text\ngood\n"))})) == 2
+    assert [path.name for path in tmp_path.iterdir()] == ["a.tar.gz"]
+
+
+@pytest.mark.parametrize("pack", [gzip.compress, lambda data: zipped([("a.csv", data)])])
+def test_an_archive_that_grows_past_the_limit_is_refused(read, monkeypatch, pack):
+    monkeypatch.setattr(archives, "ALWAYS_ALLOWED_BYTES", 10_000)
+    with pytest.raises(UserError, match="unpacks to over"):
+        read({"a.bin": pack(b"text\n" + b"good\n" * 100_000)})
+
+
+def test_a_row_lost_by_a_fault_of_ours_stops_the_run(read, monkeypatch):
+    rows = Store.rows
+    monkeypatch.setattr(Store, "rows", lambda s, own, added, _: rows(s, own[1:], added[1:], None))
+    with pytest.raises(RuntimeError, match="2 rows were read"):
+        read({"a.csv": "text\ngood\nbad\n"})
+
+
+def test_rows_that_the_model_refuses_get_its_message(shot_model, tmp_path, monkeypatch):
+    (path := tmp_path / "a.csv").write_text("x,y,made\n2,7,1\n3,,0\n4,7,1\n5,7,0\n")
+    data = dataset.load("shot", path, ReadOptions(), print)
+    check = shot_model.check
+
+    def stricter(columns):
+        return check({**columns, "y": columns["y"] + 100 * (columns["x"] == 4)})
+
+    monkeypatch.setattr(shot_model, "check", stricter)
+    rows = score("shot", path, ReadOptions(), print, model=shot_model).table
+    assert rows["p_make"].is_null().to_list() == [False, True, True, False]
+    assert rows["error"][2] == predictions.refusals(shot_model, data.rows)[1]
+    checked = dataset.checked(data, shot_model, print)
+    assert (checked.rows["x"].to_list(), sum(checked.left_out.values())) == ([2, 5], 2)
+    assert checked.unusable.select(pl.col("x")).to_series().to_list() == [3, 4]
