@@ -76,7 +76,7 @@ def test_the_card_says_how_rows_were_held_out(train, tmp_path, columns, split):
 
 
 def test_shots_train_from_location_alone_and_say_what_they_set_aside(train, tmp_path):
-    train("shot", samples.shots().select("x", "y", "made"))
+    train("shot", samples.shots().select("x", "y", "made"), "--from=none")
     client = TestClient(create_app(Settings(models=tmp_path)))
     extras = {"shot_type": "layup", "position": "C", "player": "A", "period": 1, "seconds_left": 5}
     shots = [{"x": 25, "y": 7}, {"x": 25, "y": 7} | extras, {"x": 25, "y": 29}]
@@ -96,6 +96,9 @@ def test_shots_train_from_location_alone_and_say_what_they_set_aside(train, tmp_
         ("review", samples.reviews(), ("--positive=great",), "No row is labelled"),
         ("review", samples.reviews(), ("--name=../up",), "another --name"),
         ("review", samples.reviews(), ("--name=shot",), "another --name"),
+        ("review", samples.reviews(), ("--from=review", "--kind=logistic"), "from nothing"),
+        ("review", samples.reviews(), ("--from=shot",), "Give a review model"),
+        ("review", samples.reviews(), ("--from=nobody",), "no model named"),
         ("shot", samples.shots().with_columns(made=1), (), "at least 10"),
         ("shot", samples.shots().with_columns(made=pl.lit("swish")), (), "--positive"),
         ("shot", samples.shots(), ("--kind=nbsvm",), "not for shots"),

@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 import polars as pl
 
+from hitormiss.models.errors import UserError
 from hitormiss.models.predictor import Predictor
 from hitormiss.models.review.model import ReviewModel
 from hitormiss.training.progress import Say
@@ -27,10 +28,18 @@ class ReviewWorkflow(Workflow):
         return TEXT_KEY
 
     def train(self, data: Dataset, reading: ReadOptions, say: Say, **options: Any) -> "Trained":
-        from hitormiss.training.review.train import train
+        from hitormiss.training.candidates import NO_PARENT
+        from hitormiss.training.review import adapt, train
 
+        start = options.get("start")
+        if not options.keys() & {"kind", "features"}:
+            return adapt.train(data, reading.positive, start, say)
+        if start not in (None, NO_PARENT):
+            raise UserError(
+                "--kind and --features train from nothing. Leave them out, or leave out --from."
+            )
         kind = options.get("kind", "nbsvm")
-        return train(data, reading.positive, kind, options.get("features"), say)
+        return train.train(data, reading.positive, kind, options.get("features"), say)
 
     def model_name(self, options: Mapping[str, Any]) -> str:
         return "review-nb" if options.get("kind") == "naive-bayes" else self.task
