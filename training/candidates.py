@@ -26,6 +26,9 @@ class Candidate(NamedTuple):
 
     validation: Floats
     test: Floats
+    # How many numbers were fitted or chosen on the validation rows themselves. Each flatters their
+    # summed log loss by about 1, which is added back, as in Akaike's information criterion.
+    tuned: float = 0
 
 
 class Choice(NamedTuple):
@@ -78,6 +81,7 @@ def choose(
     outcome, test_outcome = validation["outcome"].to_numpy(), test["outcome"].to_numpy()[testing]
     losses = {
         name: float(log_losses(candidate.validation, outcome)[validating].mean())
+        + candidate.tuned / len(validation)
         for name, candidate in candidates.items()
     }
     best = min(losses, key=losses.__getitem__)

@@ -53,7 +53,7 @@ def train(
 
     model, path, report_path, compared = run.train(
         task,
-        files or [],
+        files or None,
         options,
         say,
         out=out,

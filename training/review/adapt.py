@@ -27,6 +27,8 @@ _OPINION_AUC = 0.65
 _AUC_ROWS = 2000
 # A model that learned a little of other languages would give verdicts on them.
 _IS_NATIVE = ~pl.col("is_foreign")
+# Validation chooses the adaptation's strength; and from nothing, two settings and a calibration.
+_TUNED = {ADAPTED: 1, FROM_NOTHING: 5}
 _REFITTED = "; then refitted on all rows"
 
 
@@ -62,9 +64,9 @@ def train(
     held_out[PARENT] = Candidate(_probability(parent, validation), _probability(parent, test))
     if ADAPTED in models:
         adapted = _probability(models[ADAPTED], test)
-        held_out[ADAPTED] = Candidate(validation["adapted"].to_numpy(), adapted)
+        held_out[ADAPTED] = Candidate(validation["adapted"].to_numpy(), adapted, _TUNED[ADAPTED])
     held_out[FROM_NOTHING] = Candidate(
-        validation["probability"].to_numpy(), test["probability"].to_numpy()
+        validation["probability"].to_numpy(), test["probability"].to_numpy(), _TUNED[FROM_NOTHING]
     )
     choice = candidates.choose(original, held_out, validation, test)
 

@@ -1,5 +1,5 @@
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, cast, get_args
 
 import polars as pl
 
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from hitormiss.training.reports.page import Section
     from hitormiss.training.result import Trained
 
+_FEATURES = ("counts", "tfidf")
+
 
 class ReviewWorkflow(Workflow):
     task, reader, group = "review", ReviewReader, "film"
@@ -30,7 +32,11 @@ class ReviewWorkflow(Workflow):
     def train(self, data: Dataset, reading: ReadOptions, say: Say, **options: Any) -> "Trained":
         from hitormiss.training.candidates import NO_PARENT
         from hitormiss.training.review import adapt, train
+        from hitormiss.training.review.estimators import Kind
 
+        for option, choices in (("kind", get_args(Kind)), ("features", _FEATURES)):
+            if option in options and options[option] not in choices:
+                raise UserError(f"--{option} must be one of {', '.join(choices)}.")
         start = options.get("start")
         if not options.keys() & {"kind", "features"}:
             return adapt.train(data, reading.positive, start, say)
