@@ -84,6 +84,7 @@ def test_each_season_of_a_joined_file_has_its_own_frame(tidy):
         (["x,y,zone", "48,7,Left Corner 3"], "left and right"),
         (["x,y,shot_type", *["45,20,dunk"] * 40], "far from the rim"),
         (["x,y,points", *["25,12,3"] * 40], "inside the arc"),
+        (["pos_x,pos_y,shot_distance", "1,2,3"], "--x-column"),
         (["player,shot_distance", "A,12"], "a distance alone is not enough"),
     ],
 )
@@ -147,6 +148,21 @@ def test_where_espn_put_the_hoop_is_measured(tidy, line, hoop, has_text):
     rows = league_shots(line)
     text = pl.format("A shoots {}-foot jumper", rows["distance"]) if has_text else None
     assert places(tidy(as_espn(rows, hoop).with_columns(text=text))) == places(rows)
+
+
+def test_a_few_stated_distances_can_show_espns_hoop(tidy):
+    lines = [f"A makes {feet}-foot jumper,25,{feet + 4}" for feet in (10, 15, 24)]
+    assert tidy("text,x_position,y_position", *lines)["y"].to_list() == [15.25, 20.25, 29.25]
+
+
+def test_the_distances_tell_the_frame_of_columns_with_any_names(tidy):
+    rows = league_shots().select(a="x", b="y", distance="distance")
+    assert places(tidy(rows, columns={"x": "a", "y": "b"})) == places(league_shots())
+
+
+def test_a_file_of_jump_shots_from_the_rim_is_believed_if_it_says_so(tidy):
+    rows = tidy("x_location,y_location,action_type,shot_distance", *["10,20,Jump Shot,2"] * 40)
+    assert set(places(rows)) == {(26, 7.25)}
 
 
 def test_basketball_references_pixels(tidy):

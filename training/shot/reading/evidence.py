@@ -19,7 +19,7 @@ _LAYUP_DEPTH = (0.5, 3)  # How far in front of the hoop the median layup is logg
 _HOOP_OFFSETS = np.arange(6)
 
 _MOSTLY, _HARDLY_ANY = 0.8, 0.02
-_MANY_ROWS = 30
+_FEW_ROWS, _MANY_ROWS = 3, 30
 _ROWS_TO_JUDGE = 2000
 
 
@@ -101,13 +101,16 @@ def objection(frame: Frame, shots: Evidence) -> Objection | None:
     if is_many and np.median(distance) > _LONGEST_MEDIAN and np.isnan(shots.distance).all():
         return Objection("most shots are far from the hoop")
 
-    threes, twos = distance[shots.points == 3], distance[shots.points == 2]
+    # A stated distance is better evidence than what follows, and has had its say.
+    is_open = np.isnan(shots.distance)
+    threes, twos = (distance[is_open & (shots.points == points)] for points in (3, 2))
+    rim, jumpers = is_open & shots.is_at_rim, is_open & shots.is_jumper & ~shots.is_at_rim
     tests = {
         "three-pointers are well inside the arc": (threes >= _SHORTEST_THREE, _MOSTLY),
         "two-pointers are well outside the arc": (twos <= _LONGEST_TWO, _MOSTLY),
-        "dunks and layups are far from the rim": (distance[shots.is_at_rim] < _NEAR_RIM, _MOSTLY),
-        "dunks and layups are behind the backboard": (y[shots.is_at_rim] >= _BACKBOARD_Y, 0.5),
-        "jump shots are at the rim": (distance[shots.is_jumper] > court.RESTRICTED_RADIUS, 0.5),
+        "dunks and layups are far from the rim": (distance[rim] < _NEAR_RIM, _MOSTLY),
+        "dunks and layups are behind the backboard": (y[rim] >= _BACKBOARD_Y, 0.5),
+        "jump shots are at the rim": (distance[jumpers] > court.RESTRICTED_RADIUS, 0.5),
     }
     found = [
         Objection(reason, len(fits), len(fits) >= _MANY_ROWS and fits.mean() < _HARDLY_ANY)
@@ -141,10 +144,12 @@ def hoop_offset(frame: Frame, shots: Evidence) -> int | None:
     x, y = frame.to_court(shots.x, shots.y)
     is_placed = np.asarray(court.on_court(x, y))
     is_stated = is_placed & ~np.isnan(shots.distance)
-    if is_stated.sum() >= _MANY_ROWS:
+    if (count := is_stated.sum()) >= _FEW_ROWS:
         gaps = distances(x[is_stated], y[is_stated] - _HOOP_OFFSETS[:, None])
         gaps = abs(gaps - shots.distance[is_stated]).clip(max=_DISTANCE_TOLERANCE)
-        return int(gaps.mean(axis=1).argmin())
+        gaps = gaps.mean(axis=1)
+        if count >= _MANY_ROWS or gaps[0] - gaps.min() > _DISTANCE_TOLERANCE / np.sqrt(count):
+            return int(gaps.argmin())
     layups = y[is_placed & shots.is_at_rim]
     if len(layups) < _MANY_ROWS:
         return None

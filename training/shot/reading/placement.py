@@ -45,7 +45,8 @@ class Placer:
         rows = rows.select("x", "y", "distance", "points", "zone", "shot_type").filter(own)
         shots = evidence.gather(rows)
         frames, offsets = dict(FRAMES), {}
-        for name in _ESPN_FRAMES:
+        # Under other column names, moving the hoop would only make `espn` look like `court`.
+        for name in _ESPN_FRAMES if self._layout.usual == ["espn"] else ():
             measured = evidence.hoop_offset(FRAMES[name], shots)
             offsets[name] = self._offset if measured is None else measured
             frames[name] = FRAMES[name]._replace(y_origin=FRAMES[name].y_origin - offsets[name])

@@ -11,7 +11,7 @@ from hitormiss.models.shot import court
 from hitormiss.models.shot.fields import INPUTS, TRACKING
 from hitormiss.training.progress import Say
 from hitormiss.training.reading import cells
-from hitormiss.training.reading.header import Fields, listing
+from hitormiss.training.reading.header import Fields, column_key, listing
 from hitormiss.training.reading.options import ReadOptions
 from hitormiss.training.reading.reader import Reader
 from hitormiss.training.shot.reading import columns, evidence, league, plays, spellings, uci
@@ -57,7 +57,9 @@ class ShotReader(Reader):
 
     def _without_coordinates(self, first: pl.DataFrame) -> str:
         """Why the file cannot be scored. Only tracking logs are of use all the same."""
-        if "distance" not in self.columns:
+        keys = set(map(column_key, first.columns))
+        has_pair = any("x" in key and key.replace("x", "y") in keys for key in keys)
+        if has_pair or "distance" not in self.columns:
             raise UserError(
                 f"{self._name} has no known coordinate columns among "
                 f"{listing(first.columns, 30)}. Name them with --x-column and --y-column."
@@ -102,16 +104,12 @@ class ShotReader(Reader):
 
     def _stated(self, batch: pl.DataFrame) -> pl.DataFrame:
         """What the file's columns and descriptions say, in its own coordinates."""
+        numbers = ["distance", *(field.name for field in INPUTS if field.is_numeric)]
+        names = [*_NAMES, *(field.name for field in INPUTS if not field.is_numeric)]
         rows = pl.DataFrame(
             {
-                **{
-                    field.name: (self._numbers if field.is_numeric else self._text)(
-                        batch, field.name
-                    )
-                    for field in INPUTS
-                },
-                **{name: self._text(batch, name) for name in _NAMES},
-                "distance": self._numbers(batch, "distance"),
+                **{field: self._numbers(batch, field) for field in numbers},
+                **{field: self._text(batch, field) for field in names},
                 "points": self._text(batch, "points", spellings.points).cast(pl.Float64),
                 "zone": batch[self.columns["zone"]] if "zone" in self.columns else None,
             }
@@ -178,7 +176,7 @@ class ShotReader(Reader):
                 continue
             for fault in field.faults(rows[field.name].to_numpy()):
                 if field.name not in self._set_aside:
-                    self._say(f"{self._name}: {fault.message}; other values are left out")
+                    self._say(f"{self._name}: {fault.message}; any other is taken as not given")
                 self._set_aside.add(field.name)
                 yield rows[field.name].set(pl.Series(fault.rows), None)
 
