@@ -11,7 +11,6 @@ from hitormiss.models.arrays import Flags, Floats, Ints
 
 WIDTH, LENGTH, SLACK = 50, 94, 5
 HOOP_X, HOOP_Y = 25.0, 5.25
-ARC_RADIUS, CORNER_DISTANCE, CORNER_END = 23.75, 22, 14
 RESTRICTED_RADIUS, PAINT_HALF_WIDTH, PAINT_END = 4, 8, 19
 ZONES = (
     "restricted_area",

@@ -20,6 +20,7 @@ Term = Sequence[str]  # The names of its axes, outermost first.
 
 NOT_GIVEN = -1  # An optional measure's first knot, which gives "not given" a weight of its own.
 OVERTIME = 5  # All overtimes count as this period.
+_DRIBBLE_EDGES = (NOT_GIVEN, 0, 1, 2, 4, 8, 9)  # The last bin also takes all higher counts.
 # Knots lie on tenths of a unit, so the span that holds a value comes from a table, not a search.
 _STEPS_PER_UNIT = 10.0
 _MOST_STEPS = 100_000
@@ -42,7 +43,13 @@ class Layout:
     ) -> None:
         """`name_counts` has the number of codes of each field of names. Rings divide distance."""
         self.terms, self.knots, self.ring_edges = terms, knots, ring_edges
-        self.sizes = {**name_counts, "ring": len(ring_edges) + 1, "period": OVERTIME + 1}
+        # For each axis that sorts a number into bins: its source, and all the bins' edges.
+        bins: dict[str, tuple[str, Sequence[float]]] = {
+            "ring": ("distance", [0, *ring_edges, knots["distance"][-1]]),
+            "period": ("period", range(OVERTIME + 2)),
+            "dribble_band": ("dribbles", _DRIBBLE_EDGES),
+        }
+        self.sizes = {**name_counts, **{axis: len(edges) - 1 for axis, (_, edges) in bins.items()}}
         self.sizes |= {measure: len(places) for measure, places in knots.items()}
         if any(axis in knots for term in terms for axis in term[:-1]):
             raise ValueError("a measure is not the last axis of its term")
@@ -50,12 +57,8 @@ class Layout:
         self.starts = np.cumsum([0, *map(math.prod, self.shapes)])
         self.size = int(self.starts[-1])
 
-        # For each axis of numbers: its source, and the edges of its bins, both ends included.
-        bins = {
-            "ring": ("distance", [0, *ring_edges, knots["distance"][-1]]),
-            "period": ("period", range(OVERTIME + 2)),
-            **{measure: (measure, places) for measure, places in knots.items()},
-        }
+        # A measure's bins are the spans between its knots.
+        bins |= {measure: (measure, places) for measure, places in knots.items()}
         self.number_axes: dict[str, _NumberAxis] = {}
         indices: list[Ints] = []
         for axis, (source, edges) in bins.items():

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from hitormiss.models.arrays import Flags, Ints
+from hitormiss.models.arrays import Flags
 from hitormiss.models.shot import fields
 from hitormiss.models.shot.court import Court
 from hitormiss.models.shot.features import Coverage, ShotFeaturizer, left_out
@@ -103,13 +103,16 @@ def copies(roster: Roster, values: Values, by_newcomers: Flags | None = None) ->
             draw = generator.random(len(values["distance"]))
             if name == "shot_type" and name in values:
                 is_vague = draw < _TYPE_LEFT_OUT + _TYPE_AS_FAMILY
-                vaguer = np.where(is_vague, family_codes(roster).take(values[name]), values[name])
+                vaguer = np.where(is_vague, by_family(roster, values)[name], values[name])
                 masked[name] = left_out(vaguer, draw < _TYPE_LEFT_OUT)
             elif name in values:
                 masked[name] = left_out(masked[name], draw < _LEFT_OUT)
         yield masked
 
 
-def family_codes(roster: Roster) -> Ints:
-    """For each shot_type code, that of its family."""
-    return roster.spellings["shot_type"].encode(roster.families)[0]
+def by_family(roster: Roster, values: Values) -> Values:
+    """The same shots, with each action given as its family."""
+    if "shot_type" not in values:
+        return values
+    family_codes, _ = roster.spellings["shot_type"].encode(roster.families)
+    return {**values, "shot_type": family_codes.take(values["shot_type"])}

@@ -18,7 +18,7 @@ from hitormiss.models.shot.layout import Layout, Values
 from hitormiss.models.shot.model import ShotModel
 from hitormiss.training import result, solvers
 from hitormiss.training.logistic import logistic_regression
-from hitormiss.training.shot import design, inherit, players, prior, tails
+from hitormiss.training.shot import centring, design, inherit, players, prior, tails
 from hitormiss.training.shot.rows import encoded, with_tracking, without_tracking
 
 Solver = Literal["scikit-learn", "newton", "gradient-descent"]
@@ -170,15 +170,20 @@ class Fitter:
             if rows.is_empty():
                 continue
             so_far = Curves(layout, curves.weights + weights, curves.intercept)
-            copies = list(design.copies(roster, encoded(self._featurizer, rows)))
+            # Scorers name an action once they have seen the outcome, in ways that change over the
+            # years. So these effects are fitted by family, and only centred by action.
+            values = encoded(self._featurizer, rows)
+            copies = list(design.copies(roster, design.by_family(roster, values)))
             offset = _log_odds(so_far, copies)
             if own:
                 # Their own model takes the place of all but the tracking effects.
-                as_own = design.copies(own.featurizer.roster, encoded(own.featurizer, rows))
+                own_roster, own_values = own.featurizer.roster, encoded(own.featurizer, rows)
+                as_own = design.copies(own_roster, design.by_family(own_roster, own_values))
                 offset -= _log_odds(so_far, map(without_tracking, copies))
                 offset += _log_odds(own.curves, map(without_tracking, as_own))
             to_weights = prior.to_weights(layout, prior.TRACKING_EFFECTS, self._views)
             weights += Problem.of(layout, copies, rows, to_weights, offset).solve(1, "newton")[0]
+            weights += centring.by_action(roster, layout, curves.weights + weights, values)
         return weights
 
 

@@ -24,7 +24,7 @@ def by_fields(model: ShotModel, test: pl.DataFrame) -> list[dict[str, Any]]:
         if field.name in values
     }
     if "shot_type" in ways:
-        families = design.family_codes(model.featurizer.roster).take(values["shot_type"])
+        families = design.by_family(model.featurizer.roster, values)["shot_type"]
         if (families != values["shot_type"]).any():
             ways["shot_type"] = {None: None, "shot_type (family)": families} | ways["shot_type"]
     table = []

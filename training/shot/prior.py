@@ -96,13 +96,18 @@ def _tracking_effects(field: str) -> list[Effect]:
         Effect(["range"], curve, 0.1),
         Effect(["family"], curve, 0.05),
         Effect(["range"], given, 1),
-        Effect(["detail", "ring"], given, 0.1),
         Effect(["family", "range"], given, 0.3),
-        Effect(["shot_type"], given, 0.1),
+        Effect(["family", "ring"], given, 0.05),
     ]
 
 
 TRACKING_EFFECTS = [effect for field in fields.TRACKING for effect in _tracking_effects(field.name)]
+# Dribbles take time. Touch time depends on them, so that each is also right when given alone.
+_TOUCH = Curve("touch_time", _TRACKING_KNOTS["touch_time"], is_stepwise=True)
+TRACKING_EFFECTS += [
+    Effect(["dribble_band"], _TOUCH, 0.1),
+    Effect(["dribble_band", "range"], Curve("touch_time", [0]), 0.2),
+]
 
 # Each term, and the fields that it is about. With none of them given it is zero, and is skipped.
 _TERMS: dict[tuple[str, ...], Sequence[str]] = {
@@ -111,7 +116,10 @@ _TERMS: dict[tuple[str, ...], Sequence[str]] = {
     ("player", "distance"): ("player",),
     ("player", "shot_type"): ("player",),
     ("period", "shot_type", "seconds_left"): ("period", "seconds_left"),
-    **{("shot_type", "ring", field.name): (field.name,) for field in fields.TRACKING},
+    ("shot_type", "ring", "defender_distance"): ("defender_distance",),
+    ("shot_type", "ring", "shot_clock"): ("shot_clock",),
+    ("shot_type", "ring", "dribbles"): ("dribbles",),
+    ("shot_type", "ring", "dribble_band", "touch_time"): ("touch_time",),
 }
 _OPTIONAL = {field.name for field in fields.OPTIONAL}
 

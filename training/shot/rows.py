@@ -12,6 +12,7 @@ from hitormiss.models.shot.features import ShotFeaturizer
 from hitormiss.models.shot.layout import Values
 from hitormiss.models.shot.model import ShotModel
 from hitormiss.models.shot.roster import Roster
+from hitormiss.training.reading.cells import coded
 
 _TRACKING = [field.name for field in fields.TRACKING]
 
@@ -55,12 +56,6 @@ def without_tracking(values: Values) -> Values:
     return {name: column for name, column in values.items() if name not in _TRACKING}
 
 
-def coded(column: pl.Series) -> Categorical:
-    names = column.drop_nulls().unique()
-    codes = column.cast(pl.Enum(names)).to_physical().cast(pl.Int64).fill_null(len(names))
-    return Categorical((*names, None), codes.to_numpy())
-
-
 def has(rows: pl.DataFrame, column: str) -> bool:
     return column in rows.columns and rows[column].count() > 0
 
@@ -78,10 +73,3 @@ def _players(roster: Roster, rows: pl.DataFrame) -> Categorical:
         by_name |= is_strange & by_row(names, roster.find_despite_id)
     codes = np.where(by_name, names.codes.astype(np.int64) + len(ids.names), ids.codes)
     return Categorical((*ids.names, *names.names), codes)
-
-
-def without_players(rows: pl.DataFrame) -> pl.DataFrame:
-    """The same shots as an average player would take them, against which skill shows."""
-    return rows.with_columns(
-        pl.lit(None, pl.String).alias(name) for name in ("player", "player_id")
-    )

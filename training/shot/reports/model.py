@@ -52,7 +52,7 @@ def court_maps(model: ShotModel) -> list[Plot]:
     points = answers["expected_points"].reshape(x.shape)
     extent = (0, court.WIDTH, half_court.HALF, 0)
 
-    chances = half_court.draw()
+    chances = half_court.draw(model.court)
     image = chances.imshow(make, DIVERGING, vmin=0, vmax=1, extent=extent)
     half_court.colour_key(chances, image, "Chance of a make", "{x:.0%}")
     if make.min() < 0.5 < make.max():
@@ -61,7 +61,7 @@ def court_maps(model: ShotModel) -> list[Plot]:
     else:
         caption = "The chance never crosses 50%, so there is no make/miss boundary."
 
-    worth = half_court.draw()
+    worth = half_court.draw(model.court)
     image = worth.imshow(points, SEQUENTIAL, extent=extent)
     half_court.colour_key(worth, image, "Expected points", "{x:.2f}")
     return [finished(chances, caption), finished(worth, "The chance times the shot's value.")]
