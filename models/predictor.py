@@ -77,7 +77,8 @@ class Predictor(Model, ABC):
 
     def explain(self, item: Any, **options: str) -> Reply:
         """One text or shot's prediction and contributions, as the service gives them."""
-        return by_row(self.explanations(self._valid([item], options)))[0]
+        (reply,) = by_row(self.explanations(self._valid([item], options)))
+        return {name: list(one) if isinstance(one, tuple) else one for name, one in reply.items()}
 
     def _valid(self, data: Any, options: dict[str, str]) -> Columns:
         known = {option.name: option for option in self.options}

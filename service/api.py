@@ -12,11 +12,11 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from hitormiss.service import openapi
 from hitormiss.service.dispatch.budget import Budget
-from hitormiss.service.dispatch.direct import DirectApp, Endpoint
+from hitormiss.service.dispatch.direct import Endpoint
 from hitormiss.service.dispatch.middleware import RequestMiddleware
 from hitormiss.service.errors import ApiError, as_api_error
 from hitormiss.service.monitoring.logs import is_tracing
@@ -31,9 +31,11 @@ class Api(FastAPI):
         self.store = ModelStore(settings.models, last_good)
         self.metrics = Metrics(self.store)
         self.budget = Budget(settings.max_bytes_in_flight)
-        self._endpoints: dict[str, Endpoint] = {}
-        self._direct_routes: list[APIRoute] = []
+        self._direct: dict[str, APIRoute] = {}
         tracing = is_tracing()
+        # Traces only: FastAPI's telemetry logs would carry the messages of exceptions.
+        telemetry: Any = {"tracing": tracing, "auto_configure": tracing}
+        errors = (ApiError, HTTPException, RequestValidationError, Exception)
         super().__init__(
             title="hitormiss",
             summary="Will this NBA shot go in? Is this film review fresh? With exact explanations.",
@@ -44,46 +46,31 @@ class Api(FastAPI):
             lifespan=_lifespan,
             generate_unique_id_function=lambda route: route.name,
             responses=openapi.ERRORS,
-            exception_handlers=dict.fromkeys(
-                (ApiError, HTTPException, RequestValidationError, Exception), _error_reply
-            ),
-            # Traces only: FastAPI's telemetry logs would carry the messages of exceptions.
-            telemetry={
-                "tracing": tracing,
-                "auto_configure": tracing,
-                "metrics": False,
-                "logs": False,
-            },
+            exception_handlers=dict.fromkeys(errors, _error_reply),
+            telemetry=telemetry | {"metrics": False, "logs": False},
         )
+        # A trace learns its route from the router, so while tracing no request skips it.
+        direct = {} if tracing else self._direct
+        self._entry: ASGIApp = RequestMiddleware(super().__call__, direct, settings, self.metrics)
+        if origins := settings.cors_origins:
+            methods = ["GET", "POST"]
+            self._entry = CORSMiddleware(self._entry, origins, methods, ["*"], expose_headers=["*"])
 
-    def post_direct(self, path: str, endpoint: Endpoint) -> None:
-        route = APIRoute(
-            path,
-            lambda: None,  # Never called, since the route's app is replaced.
-            methods=["POST"],
-            name=endpoint.name,
-            operation_id=endpoint.name,
-            tags=[endpoint.tag],
-            description=endpoint.description,
-            responses=openapi.ERRORS,
-        )
-        route.app = DirectApp(endpoint, self.settings, self.budget)
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        scope["app"] = self
+        await self._entry(scope, receive, send)
+
+    def post_direct(self, path: str, endpoint: Endpoint, name: str, tag: str) -> None:
+        # FastAPI finds nothing to validate in the stand-in function, which is never called.
+        route = APIRoute(path, lambda: None, methods=["POST"], name=name, operation_id=name)
+        route.app, route.tags, route.responses = endpoint, [tag], openapi.ERRORS
         self.router.routes.append(route)
-        self._endpoints[path] = endpoint
-        if not is_tracing():  # A trace learns its route from the router.
-            self._direct_routes.append(route)
-
-    def build_middleware_stack(self) -> ASGIApp:
-        stack = super().build_middleware_stack()
-        stack = RequestMiddleware(stack, self._direct_routes, self.settings, self.metrics)
-        if origins := self.settings.cors_origins:
-            stack = CORSMiddleware(stack, origins, ["GET", "POST"], ["*"], expose_headers=["*"])
-        return stack
+        self._direct[path] = route
 
     def openapi(self) -> dict[str, Any]:
         is_new, document = self.openapi_schema is None, super().openapi()
         if is_new:
-            openapi.add_endpoints(document, self._endpoints)
+            openapi.add_endpoints(document, self._direct)
             openapi.add_settings(document, self.settings)
         openapi.add_path_parameters(document, self.store)
         return document

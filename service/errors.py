@@ -1,7 +1,7 @@
 """One shape for every error: FastAPI's `detail` list, which never echoes what was sent."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import orjson
@@ -9,6 +9,8 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
+from hitormiss.models.fields import Columns, Field
+from hitormiss.models.predictor import Predictor, first_fault
 from hitormiss.models.spelling import nearest
 
 Location = Sequence[str | int]
@@ -20,23 +22,18 @@ _ADVICE = {
     404: "There is no such route. /docs lists them.",
     405: "This route takes another method. The Allow header names it.",
 }
+_HEADERS = {
+    401: {"WWW-Authenticate": "Bearer"},
+    408: {"Connection": "close"},
+    503: {"Retry-After": "1"},
+}
 _V1_ADVICE = 'KServe\'s V1 protocol is not served. Give its client protocol="v2".'
 
 
 class ApiError(Exception):
-    def __init__(
-        self,
-        status: int,
-        kind: str,
-        location: Location,
-        message: str,
-        headers: Mapping[str, str] | None = None,
-    ) -> None:
-        self.status, self.headers = status, headers
-        safe = [
-            part if isinstance(part, int) or _FIELD_NAME.fullmatch(part) else "?"
-            for part in location
-        ]
+    def __init__(self, status: int, kind: str, location: Location, message: str) -> None:
+        self.status, self.headers = status, dict(_HEADERS.get(status, {}))
+        safe = [at if isinstance(at, int) or _FIELD_NAME.fullmatch(at) else "?" for at in location]
         self.details: list[dict[str, Any]] = [{"type": kind, "loc": safe, "msg": message}]
 
     def response(self, path: str) -> Response:
@@ -53,13 +50,12 @@ class ApiError(Exception):
 
 
 def busy() -> ApiError:
-    message = "The service has too much work in hand. Try again in a second."
-    return ApiError(503, "busy", (), message, {"Retry-After": "1"})
+    return ApiError(503, "busy", (), "The service has too much to do. Try again in a second.")
 
 
 def timed_out(seconds: float) -> ApiError:
     message = f"The request did not arrive within {seconds:g} seconds. Send it again, faster."
-    return ApiError(408, "timeout", ["body"], message, {"Connection": "close"})
+    return ApiError(408, "timeout", ["body"], message)
 
 
 def too_many(location: Location, most: int) -> ApiError:
@@ -69,9 +65,25 @@ def too_many(location: Location, most: int) -> ApiError:
 
 def unknown_name(location: Location, known: Sequence[str]) -> ApiError:
     """The refusal of the field or parameter that `location` ends with."""
-    names = ", ".join(nearest(str(location[-1]).lower(), known)) if known else "none"
+    names = ", ".join(nearest(str(location[-1]).lower(), known)) if known else "see /docs"
     message = f"Unknown name, or one given twice. Nearest valid names: {names}"
     return ApiError(422, "extra_forbidden", location, message)
+
+
+def check_value(field: Field, value: str, location: Location) -> None:
+    for fault in field.faults([value]):
+        raise ApiError(422, fault.kind, location, fault.about(0))
+
+
+def checked(
+    model: Predictor, given: Columns, options: dict[str, str], place: Callable[[int, str], Location]
+) -> Columns:
+    """The columns as the model takes them. `place` locates a row's field in the request."""
+    columns, faults = model.check(given, **options)
+    if faults:
+        row, fault = first_fault(faults)
+        raise ApiError(422, fault.kind, place(row, fault.field), fault.about(row))
+    return columns
 
 
 def invalid(findings: Sequence[Any], prefix: Location = (), known: Sequence[str] = ()) -> ApiError:
@@ -99,11 +111,13 @@ def _reworded(finding: Mapping[str, Any], prefix: Location, known: Sequence[str]
 
 
 def as_api_error(error: Exception) -> ApiError:
-    match error:
-        case ApiError():
-            return error
-        case RequestValidationError():
-            return invalid(error.errors())
-        case HTTPException(status_code=status):
-            return ApiError(status, "http", (), _ADVICE.get(status, error.detail), error.headers)
+    if isinstance(error, ApiError):
+        return error
+    if isinstance(error, RequestValidationError):
+        return invalid(error.errors())
+    if isinstance(error, HTTPException):
+        status = error.status_code
+        plain = ApiError(status, "http", (), _ADVICE.get(status, error.detail))
+        plain.headers.update(error.headers or {})
+        return plain
     return ApiError(500, "internal", (), "The service failed. Report this reply's X-Request-ID.")

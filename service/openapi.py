@@ -9,13 +9,13 @@ from pydantic import TypeAdapter
 
 from hitormiss.models import catalog
 from hitormiss.models.fields import Field
-from hitormiss.service.dispatch.direct import Endpoint
 from hitormiss.service.dispatch.keys import needs_key
 from hitormiss.service.formats.replies import Error
 from hitormiss.service.settings import Settings
 from hitormiss.service.store import ModelStore
 
 Document = dict[str, Any]
+_IN_PATH = {"name": "A name from `GET /models`.", "version": "What follows its @ in `GET /models`."}
 
 
 def _json(schema: Document) -> Document:
@@ -30,7 +30,7 @@ ERRORS: dict[int | str, Document] = {
 }
 
 
-def add_endpoints(document: Document, endpoints: Mapping[str, Endpoint]) -> None:
+def add_endpoints(document: Document, direct_routes: Mapping[str, Any]) -> None:
     def described(kind: Any) -> Document:
         # Inside a list, a type's own schema goes to $defs, as those of its members do.
         schema = TypeAdapter(list[kind]).json_schema(ref_template=REF_TEMPLATE)
@@ -38,8 +38,9 @@ def add_endpoints(document: Document, endpoints: Mapping[str, Endpoint]) -> None
         return _json(schema["items"])
 
     described(Error)
-    for path, endpoint in endpoints.items():
-        operation = document["paths"][path]["post"]
+    for path, route in direct_routes.items():
+        endpoint, operation = route.app, document["paths"][path]["post"]
+        operation["description"] = endpoint.handler.__doc__
         operation["parameters"] = list(map(_query_parameter, endpoint.query))
         operation["requestBody"] = {"required": True, **described(endpoint.request_type)}
         operation["responses"]["200"] |= described(endpoint.reply_type)
@@ -63,19 +64,12 @@ def add_settings(document: Document, settings: Settings) -> None:
 def add_path_parameters(document: Document, store: ModelStore) -> None:
     """Their examples name the first task's model as it is now, so that they run after a swap."""
     model = store.models[next(iter(catalog.TASKS))]
-    parameters = {
-        "name": ("A name from `GET /models`.", model.name),
-        "version": ("The model's checksum: what follows the @ in `GET /models`.", model.checksum),
-    }
+    examples = {"name": model.name, "version": model.checksum}
     for path, operations in document["paths"].items():
         for operation in operations.values():
-            in_query = [one for one in operation.get("parameters", ()) if one["in"] != "path"]
-            in_path = [
-                _path_parameter(one, *parameters[one]) for one in re.findall("{(.*?)}", path)
-            ]
-            operation["parameters"] = in_path + in_query
-
-
-def _path_parameter(name: str, description: str, example: str) -> Document:
-    about = {"name": name, "in": "path", "required": True, "description": description}
-    return about | {"schema": {"type": "string"}, "examples": {example: {"value": example}}}
+            listed = [one for one in operation.get("parameters", ()) if one["in"] != "path"]
+            for name in re.findall("{(.*?)}", path):
+                about = {"name": name, "in": "path", "required": True, "schema": {"type": "string"}}
+                example = {examples[name]: {"value": examples[name]}}
+                listed.append(about | {"description": _IN_PATH[name], "examples": example})
+            operation["parameters"] = listed

@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from hitormiss.models import catalog, modelfile
 from hitormiss.models.atomic import replacing
@@ -13,11 +13,7 @@ from hitormiss.service.errors import ApiError, Location
 from hitormiss.service.monitoring import logs
 
 M = TypeVar("M", bound=Model)
-
-
-class _File(NamedTuple):
-    path: Path
-    signature: tuple[int, ...] = ()
+Versions = dict[Path, tuple[int, ...]]  # Each file's inode, size and time of change.
 
 
 class ModelStore:
@@ -31,16 +27,12 @@ class ModelStore:
         # These two are replaced whole, never changed, so that other threads need no lock.
         self.models: dict[str, Model] = {}
         self.problems: dict[str, str] = {}  # By file name.
-        self._seen: dict[str, _File] = {}
-        if last_good and any(last_good.iterdir()):
-            for copy in sorted(last_good.glob(f"*{modelfile.SUFFIX}")):
-                self._accept(copy)
-                self._seen[copy.stem] = _File(copy)
+        copies = sorted(last_good.glob(f"*{modelfile.SUFFIX}")) if last_good else []
+        self._seen: Versions = dict.fromkeys(copies, ()) or self._files()
+        for path in self._seen:
+            self._accept(path)
+        if copies:
             self.refresh()
-        else:
-            self._seen = self._files()
-            for file in self._seen.values():
-                self._accept(file.path)
 
     def get(self, name: str, kind: type[M], location: Location = ("query", "model")) -> M:
         model = self.models.get(name)
@@ -48,9 +40,7 @@ class ModelStore:
             return model
         usable = ", ".join(name for name, model in self.models.items() if isinstance(model, kind))
         if model is None:
-            raise ApiError(
-                404, "no_model", location, f"There is no such model. Use one of: {usable}"
-            )
+            raise ApiError(404, "no_model", location, f"No such model. Use one of: {usable}")
         message = f"That model's task is {model.task}. Use one of: {usable}"
         raise ApiError(422, "wrong_model", location, message)
 
@@ -72,46 +62,49 @@ class ModelStore:
             self.problems = self.problems | {".": "The models folder cannot be read."}
             return
         problems = {}
-        for name, file in files.items():
-            shown = _printable(file.path.name)
-            if self._seen.get(name) != file:
-                problems[shown] = self._problem_with(file.path)
-            elif shown in self.problems:
-                problems[shown] = self.problems[shown]
-        for name in self.models.keys() - files.keys():
-            self._remove(name)
-        self._seen, self.problems = files, {name: why for name, why in problems.items() if why}
+        for path, version in files.items():
+            name, is_same = _printable(path.name), self._seen.get(path) == version
+            if problem := self.problems.get(name) if is_same else self._problem_with(path):
+                problems[name] = problem
+        for name in self.models.keys() - {path.stem for path in files}:
+            self.models = {other: model for other, model in self.models.items() if other != name}
+            logs.info("model removed", model=name)
+            if self._last_good:
+                (self._last_good / f"{name}{modelfile.SUFFIX}").unlink(missing_ok=True)
+        self._seen, self.problems = files, problems
 
-    def _problem_with(self, path: Path) -> str:
+    def _problem_with(self, path: Path) -> str | None:
         """Serve the file, or say why not."""
         try:
             self._accept(path)
+            return None
         except UserError as error:
             reason = str(error)
         except Exception as error:  # Such as a MemoryError.
             reason = f"{path} could not be loaded ({type(error).__name__}). Replace or remove it."
-        else:
-            return ""
         logs.error("model refused", reason=reason)
         # Callers are told the file's name, but not where the server keeps it.
         return _printable(reason.replace(str(path), path.name))
 
-    def _files(self) -> dict[str, _File]:
-        files = {name: _File(path) for name, path in catalog.SHIPPED.items()}
+    def _files(self) -> Versions:
         try:
-            for path in sorted(self._folder.iterdir()) if self._folder else ():
-                if path.suffix == modelfile.SUFFIX and not path.name.startswith("."):
-                    files[path.stem] = _File(path, _signature(path))
+            found = sorted(self._folder.iterdir()) if self._folder else []
         except OSError as error:
             raise UserError(f"Cannot read the folder {self._folder}: {error.strerror}.") from error
+        own = [path for path in found if path.suffix == modelfile.SUFFIX and path.name[0] != "."]
+        by_name = catalog.SHIPPED | {path.stem: path for path in own}
+        files: Versions = dict.fromkeys(by_name.values(), ())
+        for path in own:
+            with suppress(OSError):  # Reading the file will tell what is wrong with it.
+                status = path.stat()
+                files[path] = status.st_ino, status.st_size, status.st_ctime_ns
         return files
 
     def _accept(self, path: Path) -> None:
         name = path.stem
         if not modelfile.NAME.fullmatch(name):
             raise UserError(f"Rename {path}. A model's name has {modelfile.NAME_RULE}.")
-        data = catalog.read(path)
-        old = self.models.get(name)
+        data, old = catalog.read(path), self.models.get(name)
         if old and old.checksum == modelfile.checksum(data):
             return
         model = catalog.build(path, data)
@@ -121,28 +114,11 @@ class ModelStore:
         self.models = dict(sorted((self.models | {name: model}).items()))
         logs.info("model loaded", model=model.id)
         if self._last_good and path.parent != self._last_good:
-            _keep(self._last_good / path.name, data)
-
-    def _remove(self, name: str) -> None:
-        self.models = {other: model for other, model in self.models.items() if other != name}
-        logs.info("model removed", model=name)
-        if self._last_good:
-            (self._last_good / f"{name}{modelfile.SUFFIX}").unlink(missing_ok=True)
-
-
-def _signature(path: Path) -> tuple[int, ...]:
-    with suppress(OSError):  # Reading the file will tell what is wrong with it.
-        status = path.stat()
-        return status.st_ino, status.st_size, status.st_ctime_ns
-    return ()
-
-
-def _keep(copy: Path, data: bytes) -> None:
-    try:
-        with replacing(copy) as draft:
-            draft.write_bytes(data)
-    except (OSError, UserError) as error:
-        logs.error("no spare copy of a model", reason=str(error))
+            try:
+                with replacing(self._last_good / path.name) as draft:
+                    draft.write_bytes(data)
+            except (OSError, UserError) as error:
+                logs.error("no spare copy of a model", reason=str(error))
 
 
 def _printable(text: str) -> str:

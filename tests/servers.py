@@ -49,8 +49,8 @@ class Server:
 
 
 @contextmanager
-def serving(*options, workers=1, env=None):
-    command = [COMMAND, "serve", "--host=127.0.0.1", "--port=0", f"--workers={workers}"]
+def serving(*options, workers=1, port=0, env=None):
+    command = [COMMAND, "serve", "--host=127.0.0.1", f"--port={port}", f"--workers={workers}"]
     with TemporaryDirectory() as folder:
         log_file = Path(folder) / "log"
         with log_file.open("w") as log:

@@ -3,7 +3,7 @@
 A handler gets the body as bytes, whatever its Content-Type, and returns a dict or a Response.
 """
 
-import asyncio
+from asyncio import Future, ensure_future, get_running_loop
 from codecs import BOM_UTF8
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -14,47 +14,39 @@ from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from hitormiss.models.fields import Field
-from hitormiss.service.dispatch import scheduler
-from hitormiss.service.dispatch.budget import Budget
-from hitormiss.service.errors import ApiError, busy, timed_out, unknown_name
+from hitormiss.service.dispatch.budget import Share
+from hitormiss.service.dispatch.scheduler import INLINE_COST, MICRO_BATCH_COST, scheduler_of
+from hitormiss.service.errors import ApiError, busy, check_value, timed_out, unknown_name
 from hitormiss.service.formats.decoder import count_commas
 from hitormiss.service.formats.replies import to_json
 from hitormiss.service.settings import KIB, Settings
 
-# A body this small is read even when the byte budget is spent. The limit on requests bounds them.
-_SMALL_BODY = 16 * KIB
 _REPLY_PIECE = 256 * KIB
 _VALUE_COST = 32  # Of one JSON value, beside that of its bytes.
+_FEW_REQUESTS = 4
 _JSON = (b"content-type", b"application/json")
 
 
 @dataclass(slots=True)
 class Call:
     scope: Scope
-    body: bytes = b""
-    held_bytes: int = 0  # Its share of the budget.
+    body: bytes
 
     def query(self, fields: Sequence[Field]) -> dict[str, str]:
         """The parameters given. A misspelt one is refused, or the answer would mislead."""
-        if not self.scope["query_string"]:
-            return {}
-        given = dict(parse_qsl(self.scope["query_string"].decode("latin-1"), True))
-        known = {field.name: field for field in fields}
+        query, known = self.scope["query_string"], {field.name: field for field in fields}
+        given = dict(parse_qsl(query.decode("latin-1"), keep_blank_values=True)) if query else {}
         for name, value in given.items():
             if name not in known:
                 raise unknown_name(["query", name], list(known))
-            for fault in known[name].faults([value]):
-                raise ApiError(422, fault.kind, ["query", name], fault.about(0))
+            check_value(known[name], value, ["query", name])
         return given
 
 
 @dataclass(eq=False)
 class Endpoint:
-    """What a direct route does, and how the OpenAPI document describes it."""
+    """The ASGI app of one direct route. Its types and `query` are for the OpenAPI document."""
 
-    name: str
-    tag: str
-    description: str
     handler: Callable[[Any], Any]
     request_type: Any
     reply_type: Any
@@ -63,31 +55,22 @@ class Endpoint:
     cost_per_byte: int = 1
     least_cost: int = 0
 
-
-class DirectApp:
-    """The ASGI app of one endpoint."""
-
-    def __init__(self, endpoint: Endpoint, settings: Settings, budget: Budget) -> None:
-        self.endpoint, self._settings, self._budget = endpoint, settings, budget
-
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        endpoint, budget, call = self.endpoint, self._budget, Call(scope)
+        budget, settings = scope["app"].budget, scope["app"].settings
+        share = Share(budget)
         budget.requests += 1
         try:
-            if budget.requests > self._settings.max_requests_in_flight:
+            if budget.requests > settings.max_requests_in_flight:
                 raise busy()
-            await self._read_body(call, receive)
-            cost = endpoint.least_cost + endpoint.cost_per_byte * len(call.body)
-            if endpoint.micro_batched and cost <= scheduler.MICRO_BATCH_COST:
-                key = (endpoint, scope["query_string"])
-                body = to_json(
-                    await scheduler.current().in_micro_batch(key, endpoint.handler, call)
-                )
-                headers = [_JSON, (b"content-length", b"%d" % len(body))]
+            call = Call(scope, await _read_body(scope, receive, share, settings))
+            cost = self.least_cost + self.cost_per_byte * len(call.body)
+            if self.micro_batched and cost <= MICRO_BATCH_COST:
+                scheduler, key = scheduler_of(get_running_loop()), (self, scope["query_string"])
+                body, headers = _encoded(await scheduler.in_micro_batch(key, self.handler, call))
             else:
-                body, headers = await self._answer_in_lane(call, cost, receive)
+                body, headers = await self._answer_in_lane(call, cost, receive, share)
             call.body = b""
-            self._hold(call, len(body))
+            share.hold(len(body))
             await send({"type": "http.response.start", "status": 200, "headers": headers})
             # The server takes a piece only when the last has left, so an unread reply stays here.
             for end in range(_REPLY_PIECE, len(body) + _REPLY_PIECE, _REPLY_PIECE):
@@ -95,63 +78,58 @@ class DirectApp:
                 await send({"type": "http.response.body", "body": piece, "more_body": has_more})
         finally:
             budget.requests -= 1
-            budget.bytes -= call.held_bytes
+            share.hold(0)
 
-    def _hold(self, call: Call, size: int) -> None:
-        self._budget.bytes += size - call.held_bytes
-        call.held_bytes = size
-
-    async def _read_body(self, call: Call, receive: Receive) -> None:
-        most, stated = self._settings.max_body_bytes, 0
-        for name, value in call.scope["headers"]:
-            if name == b"content-length":
-                stated = int(value)
-            elif name == b"content-encoding" and value.lower() != b"identity":
-                raise ApiError(415, "encoding", ["body"], "Send the body uncompressed.")
-        parts, has_more = [], True
-        while has_more and max(stated, call.held_bytes) <= most:
-            message = await receive()
-            if message["type"] != "http.request":
-                raise timed_out(self._settings.request_seconds)
-            parts.append(message.get("body", b""))
-            has_more = message.get("more_body", False)
-            self._hold(call, call.held_bytes + len(parts[-1]))
-            if call.held_bytes > _SMALL_BODY and self._budget.is_spent(call.held_bytes):
-                raise busy()
-        if has_more or call.held_bytes > most:
-            advice = f"The body is larger than {most:,} bytes. Split it into several requests."
-            raise ApiError(413, "too_large", ["body"], advice)
-        # Windows tools start UTF-8 with a byte order mark, which RFC 8259 lets a parser ignore.
-        call.body = b"".join(parts).removeprefix(BOM_UTF8)
-
-    async def _answer_in_lane(self, call: Call, cost: int, receive: Receive) -> tuple[bytes, Any]:
-        if scheduler.MICRO_BATCH_COST < cost <= scheduler.INLINE_COST:
+    async def _answer_in_lane(self, call: Call, cost: int, receive: Receive, share: Share) -> Any:
+        if MICRO_BATCH_COST < cost <= INLINE_COST:
             cost += _VALUE_COST * count_commas(call.body)
-        lane = scheduler.current().lane(cost)
-        if cost <= scheduler.SMALL_COST:
-            return await lane.run(lambda: self._answer(call), lambda: None)
         # Once the body is read, the only message left to receive is that the caller has gone.
-        gone = asyncio.ensure_future(receive())
+        may_wait = cost > INLINE_COST or share.budget.requests > _FEW_REQUESTS
+        gone = ensure_future(receive()) if may_wait else Future()
 
-        def check_caller() -> None:
-            if gone.done():
-                raise timed_out(self._settings.request_seconds)
-
-        def check_caller_and_budget() -> None:
-            check_caller()
-            if self._budget.is_spent(call.held_bytes):
+        def answer() -> Any:
+            if share.is_refused(cost):  # Unread replies may have spent the budget in the meantime.
                 raise busy()
+            if gone.done():
+                return None
+            return _encoded(self.handler([call])[0] if self.micro_batched else self.handler(call))
 
         try:
-            reply = await lane.run(lambda: self._answer(call), check_caller_and_budget)
-            check_caller()
+            reply = await scheduler_of(get_running_loop()).in_lane(cost, answer)
+            if gone.done():
+                raise ApiError(408, "timeout", (), "The caller has gone.")
             return reply
         finally:
             gone.cancel()
 
-    def _answer(self, call: Call) -> tuple[bytes, Any]:
-        handler = self.endpoint.handler
-        reply = handler([call])[0] if self.endpoint.micro_batched else handler(call)
-        if not isinstance(reply, Response):
-            reply = Response(to_json(reply), media_type="application/json")
+
+async def _read_body(scope: Scope, receive: Receive, share: Share, settings: Settings) -> bytes:
+    most, stated = settings.max_body_bytes, 0
+    for name, value in scope["headers"]:
+        if name == b"content-length":
+            stated = int(value)
+        elif name == b"content-encoding" and value.lower() != b"identity":
+            raise ApiError(415, "encoding", ["body"], "Send the body uncompressed.")
+    parts = []
+    while stated <= most:
+        message = await receive()
+        if message["type"] != "http.request":
+            raise timed_out(settings.request_seconds)
+        parts.append(message.get("body", b""))
+        share.hold(share.bytes + len(parts[-1]))
+        if share.bytes > most:
+            break
+        if share.is_refused(share.bytes):
+            raise busy()
+        if not message.get("more_body"):
+            # Windows tools start UTF-8 with a byte order mark, which RFC 8259 lets us ignore.
+            return b"".join(parts).removeprefix(BOM_UTF8)
+    advice = f"The body is larger than {most:,} bytes. Split it into several requests."
+    raise ApiError(413, "too_large", ["body"], advice)
+
+
+def _encoded(reply: Any) -> tuple[Any, list[tuple[bytes, bytes]]]:
+    if isinstance(reply, Response):
         return reply.body, reply.raw_headers
+    body = to_json(reply)
+    return body, [_JSON, (b"content-length", b"%d" % len(body))]

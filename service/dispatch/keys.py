@@ -24,5 +24,4 @@ def check_key(headers: Mapping[bytes, bytes], keys: Sequence[str]) -> None:
     digest = hashlib.sha256(given).digest()
     if not sum(hmac.compare_digest(digest, hashlib.sha256(key.encode()).digest()) for key in keys):
         message = "Send a valid key, as `Authorization: Bearer KEY` or `X-API-Key: KEY`."
-        location = ["header", "authorization"]
-        raise ApiError(401, "no_key", location, message, {"WWW-Authenticate": "Bearer"})
+        raise ApiError(401, "no_key", ["header", "authorization"], message)

@@ -4,7 +4,7 @@ import itertools
 import re
 import secrets
 import traceback
-from collections.abc import Awaitable, Sequence
+from collections.abc import Awaitable, Mapping
 from time import perf_counter
 
 from fastapi.routing import APIRoute
@@ -16,17 +16,14 @@ from hitormiss.service.monitoring import logs
 from hitormiss.service.monitoring.metrics import Metrics
 from hitormiss.service.settings import Settings
 
+Routes = Mapping[str, APIRoute]  # By path.
 _SAFE_ID = re.compile(rb"[A-Za-z0-9._:-]{1,64}")
 
 
 class RequestMiddleware:
-    def __init__(
-        self, app: ASGIApp, direct: Sequence[APIRoute], settings: Settings, metrics: Metrics
-    ) -> None:
+    def __init__(self, app: ASGIApp, direct: Routes, settings: Settings, metrics: Metrics) -> None:
         """A POST to one of the `direct` routes skips `app`: FastAPI's middleware and router."""
-        self._app, self._metrics = app, metrics
-        self._fixed = {route.path: route for route in direct if not route.param_convertors}
-        self._templates = [route for route in direct if route.param_convertors]
+        self._app, self._direct, self._metrics = app, direct, metrics
         self._keys, self._logs_all = settings.api_keys, settings.access_log
         self._id_format = secrets.token_hex(6).encode() + b"-%x"
         self._numbers = itertools.count()
@@ -49,7 +46,7 @@ class RequestMiddleware:
             return send(message)
 
         app = self._app
-        if scope["method"] == "POST" and (route := self._fixed.get(path) or self._match(scope)):
+        if scope["method"] == "POST" and (route := self._match(scope)):
             scope["route"], app = route, route.app
         try:
             if self._keys and needs_key(path):
@@ -71,7 +68,10 @@ class RequestMiddleware:
             logs.info("request", **about, ms=round(1000 * seconds, 2))
 
     def _match(self, scope: Scope) -> APIRoute | None:
-        for route in self._templates:
+        exact = self._direct.get(scope["path"])
+        if exact and not exact.param_convertors:
+            return exact
+        for route in self._direct.values():
             if found := route.path_regex.match(scope["path"]):
                 scope["path_params"] = found.groupdict()
                 return route

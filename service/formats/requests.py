@@ -70,7 +70,8 @@ def _whole(number: float) -> float:
 
 def item_type(name: str, fields: Sequence[Field], settings: Settings) -> Any:
     """One shot or review. msgspec has no aliases, so its struct has a member for each spelling."""
-    required, optional, members = {}, {}, []
+    keys: dict[bool, dict[str, Any]] = {True: {}, False: {}}  # By whether they are required.
+    members = []
     for field in fields:
         kind, spellings = value_type(field, settings), (field.name, *field.aliases)
         members += [(spelling, kind, None) for spelling in spellings]
@@ -78,8 +79,8 @@ def item_type(name: str, fields: Sequence[Field], settings: Settings) -> Any:
             validation_alias=pydantic.AliasChoices(*spellings),
             description=" ".join([field.description, *(f"Or `{one}`." for one in field.aliases)]),
         )
-        (required if field.required else optional)[field.name] = Annotated[kind, about]
-    return json_object(name, required, optional, example_of(fields), members)
+        keys[field.required][field.name] = Annotated[kind, about]
+    return json_object(name, keys[True], keys[False], example_of(fields), members)
 
 
 def example_of(fields: Sequence[Field]) -> dict[str, Any]:

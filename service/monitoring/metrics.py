@@ -24,9 +24,8 @@ class _Versions(Collector):
         self._store = store
 
     def collect(self) -> Iterator[Metric]:
-        serving = GaugeMetricFamily(
-            "hitormiss_model_info", "The models being served.", labels=["model", "version"]
-        )
+        labels = ["model", "version"]
+        serving = GaugeMetricFamily("hitormiss_model_info", "The models served.", labels=labels)
         for model in self._store.models.values():
             serving.add_metric([model.name, model.checksum], 1)
         yield serving

@@ -1,6 +1,7 @@
 """The Open Inference Protocol (V2) over REST, as KServe, Triton and MLServer clients speak it."""
 
-from typing import Any, NotRequired
+from itertools import starmap
+from typing import Any
 
 from fastapi import Request, Response
 from typing_extensions import TypedDict
@@ -11,43 +12,27 @@ from hitormiss.models.model import Model
 from hitormiss.models.predictor import Predictor
 from hitormiss.service.api import Api
 from hitormiss.service.dispatch.direct import Call, Endpoint
-from hitormiss.service.errors import ApiError
+from hitormiss.service.errors import ApiError, check_value, checked
 from hitormiss.service.formats import binary, tensors
 from hitormiss.service.formats.decoder import Decoder
-from hitormiss.service.routes.predictions import checked
 from hitormiss.service.routes.status import NAME_IN_PATH
 
-_TAG = "v2"
-_MODEL_PATHS = {"model": "/v2/models/{name}", "version": "/v2/models/{name}/versions/{version}"}
-_INFER = "One named tensor for each field. `probabilities` has the card's `labels` as columns."
-
-
-class Tensor(TypedDict):
-    name: str
-    datatype: str
-    shape: list[int]
-    data: NotRequired[list[Any]]
-
-
-class ModelMetadata(TypedDict):
-    name: str
-    versions: list[str]
-    platform: str
-    inputs: list[Tensor]
-    outputs: list[Tensor]
+_TAG, _INPUTS = "v2", ("body", "inputs")
+_MODEL, _VERSION = "/v2/models/{name}", "/v2/models/{name}/versions/{version}"
 
 
 class InferenceReply(TypedDict):
+    """Each output has a `name`, `datatype` and `shape`, and its `data` unless that is binary."""
+
     model_name: str
     model_version: str
     id: str
-    outputs: list[Tensor]
+    outputs: list[dict[str, Any]]
 
 
 def add_to(api: Api) -> None:
     kinds = [task.model for task in catalog.TASKS.values()]
-    readers = {kind.task: tensors.TensorReader(kind, api.settings) for kind in kinds}
-    datatypes = {kind.task: tensors.output_datatypes(kind) for kind in kinds}
+    formats = {kind.task: tensors.TaskTensors(kind, api.settings) for kind in kinds}
     decoder = Decoder(tensors.request_type(kinds[0].inputs), api.settings)
 
     def find(name: str, version: str | None = None) -> Predictor:
@@ -60,31 +45,28 @@ def add_to(api: Api) -> None:
         return model
 
     def infer(call: Call) -> Reply | Response:
+        """One named tensor for each field. `probabilities` has the card's `labels` as columns."""
         json_size = _json_size(call)
         request = decoder.decode(call.body[:json_size])
         model = find(**call.scope["path_params"])
-        wanted = tensors.wanted_outputs(request, list(datatypes[model.task]))
-        columns = checked(
-            model,
-            readers[model.task].read(request.inputs, call.body[json_size:]),
-            _options(call, request.parameters or {}, model),
-            lambda row, field: ["body", "inputs", field, "data", row],
-        )
+        wanted = formats[model.task].wanted(request)
+        given = formats[model.task].read(request.inputs, call.body[json_size:])
+        options = _options(call, request.parameters or {}, model)
+        columns = checked(model, given, options, lambda row, name: [*_INPUTS, name, "data", row])
         answers = model.answer(columns, wanted)
         api.metrics.count_predictions(model, answers)
         head = {"model_name": model.name, "model_version": model.checksum, "id": request.id or ""}
-        return tensors.written(head, answers, wanted, datatypes[model.task])
+        return formats[model.task].write(head, answers, wanted)
 
     async def metadata(request: Request) -> Reply:
         """The model's version, and the tensors that it takes and gives."""
         model = find(**request.path_params)
-        inputs = {field.name: tensors.datatype_of(field.kind) for field in model.inputs}
         return {
             "name": model.name,
             "versions": [model.checksum],
             "platform": "hitormiss",
-            "inputs": [tensors.described(*one, -1) for one in inputs.items()],
-            "outputs": [tensors.described(*one, -1) for one in datatypes[model.task].items()],
+            "inputs": [tensors.described(field.name, field.kind) for field in model.inputs],
+            "outputs": list(starmap(tensors.described, formats[model.task].output_kinds.items())),
         }
 
     async def ready(request: Request) -> dict[str, str | bool]:
@@ -106,14 +88,12 @@ def add_to(api: Api) -> None:
         # The specification names the key `live`, and KServe's client reads `ready`.
         return {"live": True, "ready": True}
 
-    for by, path in _MODEL_PATHS.items():
-        api.get(path, name=f"{by}_metadata", response_model=ModelMetadata, tags=[_TAG])(metadata)
+    # Tensors pack more items into a byte than objects do.
+    endpoint = Endpoint(infer, decoder.kind, InferenceReply, kinds[0].options, cost_per_byte=2)
+    for by, suffix, path in (("model", "", _MODEL), ("version", "_version", _VERSION)):
+        api.get(path, name=f"{by}_metadata", tags=[_TAG])(metadata)
         api.get(f"{path}/ready", name=f"{by}_ready", tags=[_TAG])(ready)
-        name = "infer" if by == "model" else "infer_version"
-        endpoint = Endpoint(name, _TAG, _INFER, infer, decoder.kind, InferenceReply)
-        # Tensors pack more items into a byte than objects do.
-        endpoint.query, endpoint.cost_per_byte = kinds[0].options, 2
-        api.post_direct(f"{path}/infer", endpoint)
+        api.post_direct(f"{path}/infer", endpoint, f"infer{suffix}", _TAG)
 
 
 def _json_size(call: Call) -> int:
@@ -122,8 +102,7 @@ def _json_size(call: Call) -> int:
     if stated is None:
         return len(call.body)
     if not (stated.isdigit() and 0 < float(stated) <= len(call.body)):
-        message = "Give the size in bytes of the JSON that starts the body."
-        raise ApiError(422, "binary_data", ["header", binary.HEADER], message)
+        raise ApiError(422, "binary_data", ["header", binary.HEADER], binary.RULE)
     return int(float(stated))
 
 
@@ -133,8 +112,7 @@ def _options(call: Call, parameters: dict[str, Any], model: Predictor) -> dict[s
     given = {name.lower(): str(value) for name, value in parameters.items()}
     for field in (field for field in model.options if field.name in given):
         location, value = ["body", "parameters", field.name], given[field.name]
-        for fault in field.faults([value]):
-            raise ApiError(422, fault.kind, location, fault.about(0))
+        check_value(field, value, location)
         if options.setdefault(field.name, value) != value:
             raise ApiError(422, "value_error", location, "It differs from the URL's. Give one.")
     return options

@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from fastapi import Query, Request
-from pydantic import Field
+from fastapi import Query
+from pydantic import BaseModel, Field
 from typing_extensions import TypedDict
 
 from hitormiss.models.answers import Reply
@@ -13,13 +13,13 @@ from hitormiss.models.search import DEFAULT_NAME, MOST_RESULTS, SearchIndex
 from hitormiss.service.api import Api
 from hitormiss.service.dispatch.direct import Call, Endpoint
 from hitormiss.service.dispatch.scheduler import INLINE_COST
-from hitormiss.service.errors import ApiError, unknown_name
+from hitormiss.service.errors import ApiError, check_value
 from hitormiss.service.formats.decoder import Decoder
 from hitormiss.service.formats.replies import ModelId
 from hitormiss.service.formats.requests import json_object, limited, value_type
-from hitormiss.service.routes.predictions import TaskHandlers, model_parameter
+from hitormiss.service.routes.predictions import TaskRoutes, model_parameter
 
-_TAG, _DEFAULT_TOP = "reviews", 10
+_DEFAULT_TOP, _RESULTS = 10, limited(int, ge=1, le=MOST_RESULTS)
 _NO_INDEX = (
     "There is no search index. Build one with `hitormiss index FILES... --out DIR`, "
     "and serve it with `hitormiss serve --models DIR`."
@@ -35,6 +35,11 @@ class FilmReply(TypedDict):
     reviews: int
     unknown: Annotated[int, Field(description="How many of the reviews got no verdict.")]
     model: ModelId
+
+
+class TopWordsQuery(BaseModel, extra="forbid"):
+    top: int = Field(_DEFAULT_TOP, ge=1, le=MOST_TOP_WORDS)
+    model: str = Field("review", description="A name from `GET /models`.")
 
 
 class TopWord(TypedDict):
@@ -60,64 +65,38 @@ class SearchReply(TypedDict):
     model: ModelId
 
 
-def add_to(api: Api) -> None:
-    _add_film(api)
-    _add_search(api)
+def add_to(api: Api, reviews: TaskRoutes) -> None:
+    (text,), index_query = ReviewModel.inputs, [model_parameter(DEFAULT_NAME)]
+    required, optional = {"text": value_type(text, api.settings)}, {"top": _RESULTS}
+    example = {"text": "A tender, witty comedy.", "top": 5}
+    searches = Decoder(json_object("Search", required, optional, example), api.settings)
 
-    @api.get("/explain/words", response_model=TopWords, tags=[_TAG])
-    async def top_words(
-        request: Request,
-        top: Annotated[int, Query(ge=1, le=MOST_TOP_WORDS)] = _DEFAULT_TOP,
-        model: Annotated[str, Query(description="A name from `GET /models`.")] = ReviewModel.task,
-    ) -> Reply:
-        """The common words that most strongly mark each label."""
-        for name in request.query_params.keys() - {"top", "model"}:
-            raise unknown_name(["query", name], ["top", "model"])
-        chosen = api.store.get(model, ReviewModel)
-        return {"words": chosen.top_words(top), "model": chosen.id}
-
-
-def _add_film(api: Api) -> None:
-    handlers = TaskHandlers(api, ReviewModel)
-
-    def predict(call: Call) -> Reply:
-        model, columns = handlers.read_batch(call)
+    def predict_film(call: Call) -> Reply:
+        """The share of one film's reviews that are fresh, with a 95% interval."""
+        model, columns = reviews.read_batch(call)
         if not columns["text"]:
             raise ApiError(422, "too_short", ["body", "texts"], "Send at least one review.")
         return film.score(model, columns["text"])._asdict() | {"model": model.id}
 
-    about = "The share of one film's reviews that are fresh, with a 95% interval."
-    texts = handlers.reader.batch.kind
-    endpoint = Endpoint("predict_film", _TAG, about, predict, texts, FilmReply, handlers.query)
-    api.post_direct("/predict/film", endpoint)
-
-
-def _add_search(api: Api) -> None:
-    (text,), query = ReviewModel.inputs, [model_parameter(DEFAULT_NAME)]
-    body = json_object(
-        "Search",
-        {"text": value_type(text, api.settings)},
-        {"top": limited(int, ge=1, le=MOST_RESULTS)},
-        {"text": "A tender, witty comedy.", "top": 5},
-    )
-    decoder = Decoder(body, api.settings)
-
     def search(call: Call) -> Reply:
-        asked = decoder.decode(call.body)
-        for fault in text.faults([asked.text]):
-            raise ApiError(422, fault.kind, ["body", "text"], fault.about(0))
+        """Your own reviews that are most like the text. It needs an index: `hitormiss index`."""
+        asked = searches.decode(call.body)
+        check_value(text, asked.text, ["body", "text"])
         if not any(isinstance(served, SearchIndex) for served in api.store.models.values()):
             raise ApiError(404, "no_model", ["query", "model"], _NO_INDEX)
-        index = api.store.get(call.query(query).get("model", DEFAULT_NAME), SearchIndex)
-        results = [
-            {**index.review(row), "similarity": similarity}
-            for row, similarity in index.nearest(asked.text, asked.top or _DEFAULT_TOP)
-        ]
+        index = api.store.get(call.query(index_query).get("model", DEFAULT_NAME), SearchIndex)
+        found = index.nearest(asked.text, asked.top or _DEFAULT_TOP)
+        results = [{**index.review(row), "similarity": similarity} for row, similarity in found]
         return {"results": results, "model": index.id}
 
-    about = "Your own reviews that are most like the text. It needs an index: `hitormiss index`."
+    endpoint = Endpoint(predict_film, reviews.reader.batch.kind, FilmReply, reviews.query)
+    api.post_direct("/predict/film", endpoint, "predict_film", "reviews")
     # A search costs as much as the index is large, so even a short one leaves the event loop.
-    endpoint = Endpoint(
-        "search_reviews", _TAG, about, search, body, SearchReply, query, least_cost=INLINE_COST + 1
-    )
-    api.post_direct("/search/reviews", endpoint)
+    endpoint = Endpoint(search, searches.kind, SearchReply, index_query, least_cost=INLINE_COST + 1)
+    api.post_direct("/search/reviews", endpoint, "search_reviews", "reviews")
+
+    @api.get("/explain/words", response_model=TopWords, tags=["reviews"])
+    async def top_words(asked: Annotated[TopWordsQuery, Query()]) -> Reply:
+        """The common words that most strongly mark each label."""
+        model = api.store.get(asked.model, ReviewModel)
+        return {"words": model.top_words(asked.top), "model": model.id}

@@ -7,7 +7,6 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from typing_extensions import TypedDict
 
-from hitormiss.models.answers import Reply
 from hitormiss.models.model import Model
 from hitormiss.models.predictor import Predictor
 from hitormiss.models.shot.model import ShotModel
@@ -29,12 +28,6 @@ class Listing(TypedDict):
 
     models: list[Listed]
     problems: dict[str, str]
-
-
-class KnownNames(TypedDict):
-    shot_types: list[str]
-    positions: list[str]
-    players: list[str]
 
 
 def _listed(model: Model) -> Listed:
@@ -60,8 +53,8 @@ def add_to(api: Api) -> None:
         """The fields that a model takes, with their ranges. A shot model adds its court."""
         return api.store.get(name, Predictor, NAME_IN_PATH).describe()  # type: ignore[type-abstract]
 
-    @api.get("/models/{name}/roster", response_model=KnownNames, tags=["models"])
-    async def model_roster(name: str) -> Reply:
+    @api.get("/models/{name}/roster", tags=["models"])
+    async def model_roster(name: str) -> dict[str, list[str]]:
         """The names that a shot model knows. Players with the most shots come first."""
         roster = api.store.get(name, ShotModel, NAME_IN_PATH).featurizer.roster
         players = [player["name"] or player["id"] for player in roster.players]

@@ -6,31 +6,25 @@ tests/service/test_connections.py fails if they change.
 
 import asyncio
 import socket
-from http import HTTPStatus
 from itertools import chain
 from typing import Any
 
 import httptools
 from uvicorn.protocols.http.flow_control import FlowControl
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
+from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
 
-from hitormiss.service.dispatch.budget import Budget
+from hitormiss.service.dispatch.budget import Share
 from hitormiss.service.errors import ApiError, busy, timed_out
-from hitormiss.service.settings import KIB
 
-_MOST_HEAD_BYTES = 64 * KIB
-_LEAST_SLICE = KIB
+_MOST_HEAD_BYTES, _LEAST_SLICE = 2**16, 2**10
+_TOO_LARGE = ApiError(431, "too_large", ["header"], "Shorten the URL and headers to 64 KiB.")
+_MALFORMED = ApiError(400, "http", (), "The request is not valid HTTP/1.1.")
 _HEAD_END = b"\r\n\r\n"
 _PROBE_SECONDS = 0.05
 
 
-def _head_too_large() -> ApiError:
-    message = f"The URL and headers exceed {_MOST_HEAD_BYTES:,} bytes. Shorten them."
-    return ApiError(431, "too_large", ["header"], message)
-
-
 class _Flow(FlowControl):
-    """uvicorn reads on after every reply, however many requests are still waiting."""
+    """uvicorn's own reads on however many pipelined requests are still waiting."""
 
     unparsed = b""
 
@@ -41,32 +35,26 @@ class _Flow(FlowControl):
 
 class GuardedProtocol(HttpToolsProtocol):
     flow: _Flow
-    _active: RequestResponseCycle | None = None  # uvicorn's `cycle` is the last one parsed.
-    _read_timer: asyncio.TimerHandle | None = None
-    _write_timer: asyncio.TimerHandle | None = None
-    _is_mid_request = _is_upgrade = False
-    _head_bytes = _held_bytes = 0
+    _active: Any = None  # The request being answered. uvicorn's `cycle` is the last one parsed.
+    _is_receiving, _is_upgrade = True, False
+    _head_bytes, _seconds_waited = 0, 0.0
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        self.flow = _Flow(transport)
-        self._budget: Budget = self.app_state["budget"]
+        self.flow, self._share = _Flow(transport), Share(self.app_state["budget"])
         self._seconds: float = self.app_state["settings"].request_seconds
-        self._read_timer = self.loop.call_later(self._seconds, self._time_out)
+        self._check_clock(0)
 
     def connection_lost(self, exc: Exception | None) -> None:
         if self._active:
             self._active.disconnected = True
             self._active.message_event.set()
-        self.flow.unparsed = b""
-        self._hold(0)
+        self._share.hold(0)
+        self._clock.cancel()
         super().connection_lost(exc)
-        for timer in filter(None, (self._read_timer, self._write_timer)):
-            timer.cancel()
 
     def data_received(self, data: bytes) -> None:
-        """Parses a slice at a time, and stops when a pipelined request has to wait."""
-        self._unset_keepalive_if_required()
+        """Parses a slice at a time, and stops reading when a pipelined request has to wait."""
         data, start = self.flow.unparsed + data, 0
         while start < len(data) and not self.pipeline and not self.transport.is_closing():
             # One byte is much faster to find than four, and few bodies hold this one.
@@ -78,132 +66,122 @@ class GuardedProtocol(HttpToolsProtocol):
         self.flow.unparsed = data[start:]
         if self.flow.unparsed:
             self.flow.pause_reading()
-        # Most requests arrive whole, and need no timer and no budget.
-        if self._is_mid_request and not self._read_timer:
-            self._read_timer = self.loop.call_later(self._seconds, self._time_out)
-        if self._held_bytes or self._head_bytes or self.flow.unparsed:
+        if self._share.bytes or self._head_bytes or self.flow.unparsed:
             self._count_buffers()
-            if self._held_bytes > _LEAST_SLICE and self._budget.is_spent(self._held_bytes):
+            if self._share.is_refused(self._share.bytes):
                 self._refuse(busy())
 
     def _parse(self, data: bytes) -> None:
-        self._head_bytes += len(data)  # Until a body's byte or a request's end sets it back.
+        self._head_bytes += len(data)  # The end of the head, and each part of a body, set it back.
         try:
             self.parser.feed_data(data)
         except httptools.HttpParserUpgrade as stop:
-            self._parse_without_upgrade(data[stop.args[0] :])
-        except httptools.HttpParserError as error:
-            reason = error.__context__
-            malformed = ApiError(400, "http", (), "The request is not valid HTTP/1.1.")
-            self._refuse(reason if isinstance(reason, ApiError) else malformed)
+            # The parser skips the body of a request that offers HTTP/2, as curl and Java do.
+            # So a new parser reads the request again, without the offer.
+            method, version = self.parser.get_method(), self.parser.get_http_version().encode()
+            headers = [header for header in self.headers if header[0] != b"upgrade"]
+            if headers == self.headers:  # It was a CONNECT.
+                self._refuse(_MALFORMED)
+                return
+            self.parser = httptools.HttpRequestParser(self)
+            head = _head(b"%s %s HTTP/%s" % (method, self.url, version), headers)
+            self._parse(head + data[stop.args[0] :])
+        except httptools.HttpParserError:
+            self._refuse(_MALFORMED)
         if self._head_bytes > _MOST_HEAD_BYTES:
-            self._refuse(_head_too_large())
-
-    def _parse_without_upgrade(self, rest: bytes) -> None:
-        """The parser skips the body of a request that offers HTTP/2, as curl and Java do."""
-        version = self.parser.get_http_version().encode()
-        lines = [b"%s %s HTTP/%s" % (self.parser.get_method(), self.url, version)]
-        lines += [b"%s: %s" % header for header in self.headers if header[0] != b"upgrade"]
-        self.parser = httptools.HttpRequestParser(self)
-        self.parser.set_dangerous_leniencies(lenient_data_after_close=True)  # As uvicorn's has.
-        self._head_bytes = 0
-        self._parse(b"\r\n".join(lines) + _HEAD_END + rest)
+            self._refuse(_TOO_LARGE)
 
     def on_message_begin(self) -> None:
         super().on_message_begin()
-        self._is_mid_request = True
+        self._is_receiving, self._seconds_waited = True, 0
 
     def on_headers_complete(self) -> None:
-        separators = len(b": \r\n") * len(self.headers)
-        if sum(map(len, chain([self.url], *self.headers))) + separators > _MOST_HEAD_BYTES:
-            raise _head_too_large()
+        if self._head_bytes > _MOST_HEAD_BYTES and (  # The slice may hold some of the body too.
+            len(b": ".join(chain([self.url], *self.headers))) > _MOST_HEAD_BYTES
+        ):
+            self._refuse(_TOO_LARGE)
+            raise ValueError("This stops the parser.")
         self._head_bytes, self._is_upgrade = 0, self.parser.should_upgrade()
         if not self._is_upgrade:
             super().on_headers_complete()
-        elif self.parser.get_method() == b"CONNECT":
-            raise ApiError(400, "http", (), "This service is not a proxy.")
+            self._active = self._active if self.pipeline else self.cycle
 
     def on_body(self, body: bytes) -> None:
         self._head_bytes = 0
         super().on_body(body)
 
     def on_message_complete(self) -> None:
-        if self._is_upgrade:
-            return
-        super().on_message_complete()
-        self._is_mid_request, self._head_bytes = False, 0
-        if self._read_timer:
-            self._read_timer.cancel()
-            self._read_timer = None
-
-    def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
-        self._active = cycle
-        super()._start_asgi_task(cycle, app)
+        if not self._is_upgrade:
+            self._is_receiving, self._head_bytes = False, 0
+            super().on_message_complete()
 
     def on_response_complete(self) -> None:
-        super().on_response_complete()
+        """As uvicorn's, but `_check_clock` stands in for a new keep-alive timer each time."""
+        self.server_state.total_requests += 1
+        self._seconds_waited = 0
+        if self.pipeline and not self.transport.is_closing():
+            self._active, app = self.pipeline.pop()
+            self._start_asgi_task(self._active, app)
         if self.flow.unparsed and not self.pipeline:
             self.data_received(b"")
+        self.flow.resume_reading()
 
     def eof_received(self) -> bool:  # type: ignore[override]
         """A client may shut its sending side and still wait for the reply."""
-        if self._is_mid_request or not self._active or self.cycle.response_complete:
+        if self._is_receiving or self.cycle.response_complete:
             return False
         self.cycle.keep_alive = False
-        self.flow.pause_reading()
-        self._read_timer = self.loop.call_later(_PROBE_SECONDS, self._probe, True)
+        self.loop.call_later(_PROBE_SECONDS, self._probe, self.scope["http_version"] == "1.1")
         return True
 
-    def _probe(self, is_first: bool) -> None:
+    def _probe(self, may_write: bool) -> None:
         """One that has left looks the same, until it answers an interim reply with a reset."""
-        if self.transport.is_closing() or not self._active:
+        if self.transport.is_closing():
             return
-        if is_first and not self._active.response_started and self.scope["http_version"] == "1.1":
-            self.transport.write(b"HTTP/1.1 100 Continue\r\n\r\n")
+        if may_write and not self._active.response_started:
+            self.transport.write(b"HTTP/1.1 100 Continue" + _HEAD_END)
+        self.loop.call_later(_PROBE_SECONDS, self._probe, False)
         if self.transport.get_extra_info("socket").getsockopt(socket.SOL_SOCKET, socket.SO_ERROR):
             self.transport.abort()
-        self._read_timer = self.loop.call_later(_PROBE_SECONDS / 10, self._probe, False)
 
     def pause_writing(self) -> None:
-        """A client that does not read its reply must not keep it in memory for ever."""
         super().pause_writing()
-        self._write_timer = self.loop.call_later(self._seconds, self.transport.abort)
+        self._seconds_waited = 0
         self._count_buffers()
 
     def resume_writing(self) -> None:
         super().resume_writing()
-        if self._write_timer:
-            self._write_timer.cancel()
         self._count_buffers()
 
     def _count_buffers(self) -> None:
         unsent = self.transport.get_write_buffer_size() if self.flow.write_paused else 0
-        self._hold(len(self.flow.unparsed) + self._head_bytes + unsent)
+        self._share.hold(len(self.flow.unparsed) + self._head_bytes + unsent)
 
-    def _hold(self, size: int) -> None:
-        self._budget.bytes += size - self._held_bytes
-        self._held_bytes = size
-
-    def _time_out(self) -> None:
-        has_head = self.cycle is not None and self.cycle.scope is self.scope
-        if self.pipeline:  # The delay is not the sender's.
-            self._read_timer = self.loop.call_later(self._seconds, self._time_out)
-        elif self.scope is None or (has_head and self.cycle.response_started):
-            self.transport.close()
-        else:
+    def _check_clock(self, passed: float) -> None:
+        """Ends a connection whose client is too slow to send, or to read, or has gone idle."""
+        is_late, step = self._seconds_waited >= self._seconds, min(self._seconds / 4, 1)
+        self._seconds_waited += passed
+        self._clock = self.loop.call_later(step, self._check_clock, step)
+        is_idle = not self._is_receiving and self._active.response_complete
+        if is_late and (self.transport.get_write_buffer_size() or self.scope is None):
+            self.transport.abort()
+        elif is_late and self._is_receiving and not self.pipeline:
             self._refuse(timed_out(self._seconds))
+        elif is_idle and self._seconds_waited > self.timeout_keep_alive:
+            self.transport.close()
 
     def _refuse(self, error: ApiError) -> None:
-        """Ends the connection, with the error as its last reply unless another is under way."""
-        response, phrase = error.response(""), HTTPStatus(error.status).phrase
-        lines = [f"HTTP/1.1 {error.status} {phrase}".encode()]
-        headers = dict(response.raw_headers) | {b"connection": b"close"}
-        lines += [b"%s: %s" % header for header in headers.items()]
-        active = self._active
-        if active and active.response_started and not active.response_complete:
-            self.transport.abort()
-        elif not self.transport.is_closing():
-            self.transport.write(b"\r\n".join(lines) + _HEAD_END + response.body)
-            self.transport.close()
+        """Ends the connection, with the error as its last reply unless the request has one."""
+        active, response = self._active, error.response("")
+        has_reply = active and active.response_started
+        is_its_turn = not has_reply or (active.response_complete and active.scope is not self.scope)
+        if is_its_turn and not self.transport.is_closing():
+            headers = (dict(response.raw_headers) | {b"connection": b"close"}).items()
+            self.transport.write(_head(STATUS_LINE[error.status].strip(), headers) + response.body)
         if active:
             active.disconnected = True
+        self.transport.close()
+
+
+def _head(first_line: bytes, headers: Any) -> bytes:
+    return b"\r\n".join([first_line, *map(b": ".join, headers)]) + _HEAD_END

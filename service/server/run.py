@@ -41,19 +41,15 @@ def serve(settings: Settings) -> None:
             "Install hitormiss with its `tracing` extra, or unset OTEL_EXPORTER_OTLP_ENDPOINT."
         )
     # An inherited folder may be missing, or hold another run's counts.
-    for spelling in (_METRICS_FOLDER, _METRICS_FOLDER.lower()):
-        os.environ.pop(spelling, None)
+    os.environ.pop(_METRICS_FOLDER, None)
     if settings.workers == 1:
         app = _load(settings)
         with _listen(settings) as listener, suppress(KeyboardInterrupt):
             uvicorn.Server(_config(settings, lambda: app)).run([listener])
         return
     with TemporaryDirectory(prefix="hitormiss-") as shared:
-        last_good, counts = Path(shared, "models"), Path(shared, "metrics")
-        last_good.mkdir()
-        counts.mkdir()
+        os.environ[_METRICS_FOLDER], last_good = shared, Path(shared, "models")
         ModelStore(settings.models, last_good)  # Fails here, once, with a plain message.
-        os.environ[_METRICS_FOLDER] = str(counts)
         gc.enable()
         with _listen(settings) as listener:
             Multiprocess(_config(settings, partial(_load, settings, last_good)), [listener]).run()
@@ -63,8 +59,8 @@ def _load(settings: Settings, last_good: Path | None = None) -> ASGIApp:
     # Imported late, because prometheus_client reads its variable when it is imported.
     from hitormiss.service.app import create_app
 
-    if last_good:
-        threading.Thread(target=_stop_with_parent, daemon=True).start()
+    if supervisor := multiprocessing.parent_process():
+        threading.Thread(target=_stop_after, args=[supervisor.join], daemon=True).start()
     app = create_app(settings, last_good)
     gc.freeze()  # What is loaded now lives for good, so the collector need not walk it.
     gc.enable()
@@ -72,11 +68,10 @@ def _load(settings: Settings, last_good: Path | None = None) -> ASGIApp:
     return app
 
 
-def _stop_with_parent() -> None:
+def _stop_after(wait_for_supervisor: Callable[[], None]) -> None:
     """A supervisor that is killed cannot stop its workers, which would then keep the port."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        signal.raise_signal(signal.SIGTERM)
+    wait_for_supervisor()
+    signal.raise_signal(signal.SIGTERM)
 
 
 def _listen(settings: Settings) -> socket.socket:
