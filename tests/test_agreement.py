@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hitormiss import UserError, score
-from hitormiss.models.shot.fields import INPUTS
+from hitormiss.models.shot.fields import INPUTS, TRACKING
 
 REFUSED = "refused"
 NAMES = {
@@ -126,6 +126,10 @@ def assert_agree(client, model, rows, folder):
     answers = over_http(client, model, rows) | offline(model, rows, folder)
     single = answers["single"]
     expected = REFUSED if single == REFUSED else pytest.approx(single, abs=1e-9)
+    if single == REFUSED and any(field.name in rows[-1] for field in TRACKING):
+        # Real logs hold impossible measurements of sound shots, so a reader leaves those out.
+        without = model.predict_proba(rows[:1])[0, 0]
+        assert answers.pop("file")[-1] == answers.pop("scored pandas")[-1] == without
     assert answers == dict.fromkeys(answers, expected)
     return single
 

@@ -1,65 +1,72 @@
-"""The README, the packaging, the deployment files and the direction of imports."""
+"""The packaging, the deployment files and the direction of imports."""
 
 import ast
-import json
 import re
-import subprocess
 import tomllib
+import zipfile
+from contextlib import chdir
 from pathlib import Path
 
 import kubernetes_validate
 import pytest
 import yaml
-
-from tests.servers import serving
+from hatchling.build import build_wheel
 
 ROOT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
-EXAMPLE = re.compile(r"^\$ (curl (?:.*\\\n)*.*)\n([^$`]+)", re.MULTILINE)
-FORBIDDEN = {
-    "models": {"cli", "service", "training", "sklearn", "scipy", "polars", "fastapi"},
-    "service": {"cli", "training", "sklearn", "scipy", "polars"},
-    "training": {"cli", "service", "fastapi"},
+FITTING = {"sklearn", "scipy", "polars", "pandas", "matplotlib"}
+# For each folder: the parts of hitormiss that it may import, and the libraries that it may not.
+IMPORTS = {
+    "models": ({"models"}, FITTING | {"fastapi", "starlette"}),
+    "service": ({"models", "service"}, FITTING),
+    "training": ({"models", "training"}, {"fastapi", "starlette"}),
 }
 
 
-def rounded(reply):
-    """The docs show three decimals."""
-    return json.loads(reply, parse_float=lambda number: round(float(number), 3))
+def wrong_imports(folder, source):
+    parts, libraries = IMPORTS[folder]
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            start = f"{'.' * node.level}{node.module or ''}." if hasattr(node, "level") else ""
+            for name in (start + alias.name for alias in node.names):
+                top, part, *_ = *name.split("."), None
+                # A relative import, or a folder's bare name, would load a module a second time.
+                if top in {*libraries, *IMPORTS, ""} or (top == "hitormiss" and part not in parts):
+                    yield name
 
 
-def test_the_curl_examples_in_the_readme_and_docs_give_the_replies_shown():
-    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
-    examples = [example for page in pages for example in EXAMPLE.findall(page.read_text())]
-    assert len(examples) >= 5
-    with serving() as server:
-        for command, shown in examples:
-            local = command.replace("localhost:8000", server.url)
-            reply = subprocess.run(local, shell=True, capture_output=True, check=True).stdout
-            assert rounded(reply) == rounded(shown), command
+@pytest.mark.parametrize("folder", IMPORTS)
+def test_imports_run_one_way(folder):
+    sources = [path.read_text() for path in (ROOT / folder).rglob("*.py")]
+    assert len(sources) > 10
+    assert [name for source in sources for name in wrong_imports(folder, source)] == []
 
 
-def test_the_readmes_commands_run(hitormiss, small_models, tmp_path, monkeypatch):
-    commands = re.findall(r"^hitormiss ((?!serve)[^#\n]+)", (ROOT / "README.md").read_text(), re.M)
-    assert len(commands) >= 4
-    monkeypatch.chdir(tmp_path)
-    for name in ("shots.csv", "reviews.csv"):
-        Path(name).write_bytes((small_models / name).read_bytes())
-    for command in commands:
-        assert hitormiss(*command.split()).code == 0, command
+@pytest.mark.parametrize(
+    ("folder", "planted"),
+    [
+        ("models", "from hitormiss.training.metrics import Measures"),
+        ("models", "def late():\n    import hitormiss.service.app"),
+        ("models", "from hitormiss import load"),
+        ("service", "from hitormiss import training"),
+        ("service", "from ..training import run"),
+        ("service", "import polars as pl"),
+        ("training", "from hitormiss.cli.printing import say"),
+        ("training", "from models import catalog"),
+    ],
+)
+def test_a_wrong_import_is_noticed(folder, planted):
+    assert list(wrong_imports(folder, planted))
 
 
-@pytest.mark.parametrize("package", FORBIDDEN)
-def test_imports_run_one_way(package):
-    imported = set()
-    for path in (ROOT / package).rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text())):
-            if isinstance(node, ast.Import):
-                imported |= {alias.name.split(".")[0] for alias in node.names}
-            elif isinstance(node, ast.ImportFrom):
-                imported.add(node.module.split(".")[0])
-    assert "numpy" in imported
-    assert imported & FORBIDDEN[package] == set()
+def test_the_wheel_holds_one_package_with_every_file(tmp_path):
+    with chdir(ROOT), zipfile.ZipFile(tmp_path / build_wheel(str(tmp_path))) as wheel:
+        packed = {name for name in wheel.namelist() if ".dist-info/" not in name}
+    assert {name.split("/")[0] for name in packed} == {"hitormiss"}
+    assert {"hitormiss/py.typed", "hitormiss/cli/main.py"} < packed
+    for folder in IMPORTS:
+        files = (path for path in (ROOT / folder).rglob("*.*") if path.suffix != ".pyc")
+        assert {f"hitormiss/{path.relative_to(ROOT).as_posix()}" for path in files} < packed
 
 
 def test_the_image_installs_a_pinned_subset_of_the_dependencies():

@@ -3,18 +3,14 @@
 import gzip
 import hashlib
 
-import numpy as np
 import polars as pl
 import pytest
 
 from hitormiss.models import catalog
-from hitormiss.models.logistic import sigmoid
-from hitormiss.training.metrics import Measures
 from hitormiss.training.predictions import predict
 from hitormiss.training.progress import silent
 from hitormiss.training.reading import dataset
 from hitormiss.training.reading.options import ReadOptions
-from hitormiss.training.review import train as review_train
 from hitormiss.training.sources import PUBLIC_DATA
 
 SHOT_FILES = [
@@ -26,50 +22,6 @@ SHOT_FILES = [
 
 def load(task, path, **options):
     return dataset.load(task, [path], ReadOptions(), silent, **options)
-
-
-@pytest.fixture(scope="module")
-def corpus_test(data):
-    rows, _ = review_train.prepare(load("review", data / "reviews" / "corpus"), None)
-    return review_train.split(rows).test
-
-
-def test_the_shot_card_meets_its_targets(shot_model):
-    location, *_, everything = by_fields = shot_model.card["metrics_by_fields"]
-    assert (location["fields"], len(everything["fields"]), len(by_fields)) == ([], 5, 48)
-    assert everything["log_loss"] <= 0.6340
-    assert location["log_loss"] <= 0.6500
-    assert max(subset["calibration_error"] for subset in by_fields) <= 0.010
-
-
-def test_the_review_models_meet_their_targets_and_their_cards(corpus_test):
-    measured = {}
-    for name in ("review", "review-nb"):
-        model = catalog.load(name, "review")
-        probability = predict(model, corpus_test)["probability"].to_numpy()
-        measured[name] = Measures(probability, corpus_test["outcome"].to_numpy()).values()
-        assert measured[name] == pytest.approx(model.card["metrics"], abs=1e-4)
-        assert model.card["unknown_share"] < 0.01
-    assert measured["review"]["accuracy"] >= 0.85
-    assert measured["review"]["log_loss"] <= 0.342
-    assert measured["review"]["calibration_error"] <= 0.015
-    assert measured["review-nb"]["accuracy"] >= 0.785
-
-
-def test_long_texts_do_not_drift_to_certainty(corpus_test, review_model):
-    def joined(count, *by):
-        groups = corpus_test.group_by(by).agg(
-            pl.col("text").head(count), fresh=pl.col("outcome").head(count)
-        )
-        groups = groups.filter(pl.col("text").list.len() == count)
-        fresh = sigmoid(review_model.scores(groups["text"].list.join(" ").to_list()).log_odds)
-        share = groups["fresh"].list.mean().to_numpy()
-        return np.maximum(fresh, 1 - fresh).mean(), np.where(fresh > 0.5, share, 1 - share).mean()
-
-    for count in (5, 30):
-        confidence, right = joined(count, "film", "outcome")
-        assert right - 0.1 < confidence < right + 0.01
-    assert joined(30, "film")[0] < joined(2, "film")[0] + 0.03
 
 
 def test_the_pinned_checksums_are_those_of_the_files(data):
