@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 import pytest
 
+import hitormiss
 from hitormiss.models.errors import UserError
 from hitormiss.models.fields import Field
 from hitormiss.models.shot import court
@@ -337,3 +338,8 @@ def test_the_uci_flags_mean_what_the_data_says(tidy, flags):
     header = f"x_Coordinate,y_Coordinate,{flags}"
     rows = tidy(header, "25,6,1,0,0,0,0,0,0,0,1", "25,30,0,0,1,1,0,0,0,0,0")
     assert rows.select("position", "shot_type").rows() == [("guard", "dunk"), ("center", "jumper")]
+
+
+def test_training_refuses_a_solver_that_it_lacks():
+    with pytest.raises(UserError, match="Use one of: scikit-learn, newton"):
+        hitormiss.train("shot", samples.shots(60), solver="x")

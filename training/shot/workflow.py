@@ -1,9 +1,10 @@
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, cast, get_args
 
 import polars as pl
 
 from hitormiss.models.catalog import SHIPPED
+from hitormiss.models.errors import UserError
 from hitormiss.models.fields import Columns
 from hitormiss.models.predictor import Predictor
 from hitormiss.models.shot import court
@@ -42,8 +43,11 @@ class ShotWorkflow(Workflow):
         return SHOT_KEY
 
     def train(self, data: Dataset, reading: ReadOptions, say: Say, **options: Any) -> "Trained":
+        from hitormiss.training.shot.fit import Solver
         from hitormiss.training.shot.train import train
 
+        if options.get("solver") not in (None, *get_args(Solver)):
+            raise UserError(f"Unknown solver. Use one of: {', '.join(get_args(Solver))}.")
         return train(data, reading.positive, say, **options)
 
     def default_model(self, rows: pl.DataFrame, say: Say) -> str:
