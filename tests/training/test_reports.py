@@ -186,6 +186,17 @@ def test_train_reports_on_reviews_with_any_labels(hitormiss, tmp_path):
     assert "Alternatives" not in html
 
 
+def test_a_report_on_an_adapted_model_lists_the_candidates(hitormiss, small_models, tmp_path):
+    reviews = small_models / "reviews.csv"
+    hitormiss("train", "review", reviews, "--out", tmp_path, "--from", "review", "--report")
+    html = (tmp_path / "review.html").read_text()
+    assert "The starting model" in html
+    assert html.count("(kept)") == 1
+    parts = html.partition("Where the rows went")[2]
+    *counts, total = (int(n.replace(",", "")) for n in re.findall(r"<td>([\d,]+)</td>", parts))
+    assert sum(counts) == total == len(samples.reviews())
+
+
 def test_compare_works_without_a_report(hitormiss, small_models, tmp_path):
     ran = hitormiss(
         *("train", "review", small_models / "reviews.csv", "--out", tmp_path),

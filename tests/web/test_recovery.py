@@ -88,7 +88,7 @@ def test_both_views_recover_from_a_restart(visit):
     reviews.get_by_role("link", name="Models").click()
     expect(reviews.locator("#card-problem")).to_contain_text("did not answer")
 
-    with serving(f"--port={httpx.URL(url).port}"):
+    with serving(port=httpx.URL(url).port):
         SHOTS.expect_answer(shots, url, 1)
         assert map_of(shots) != first_map
         expect(reviews.locator("#card")).to_contain_text("shot@")
@@ -131,7 +131,7 @@ def test_a_changed_key_is_asked_for_without_taking_the_keyboard(visit):
             enter_key(page, "old")
             settled(page)
 
-    with serving(f"--port={httpx.URL(url).port}", env={"HITORMISS_API_KEYS": "new"}):
+    with serving(port=httpx.URL(url).port, env={"HITORMISS_API_KEYS": "new"}):
         for view, page in zip(VIEWS, pages, strict=True):
             view.type(page, 0)
             expect(page.locator("#key-refused")).to_be_visible()

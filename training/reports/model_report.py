@@ -26,6 +26,7 @@ _CANDIDATES = {
 _PARTS = {
     "repeats_dropped": "Left out: repeats",
     "seen_by_parent": "Not tested on: the starting model had seen them",
+    "tracking_only": "An older season, for the tracking fields alone",
     "train": "Training",
     "validation": "Validation",
     "test": "Held out for the test",

@@ -18,7 +18,9 @@ _SETTINGS = {
 
 
 def sections(model: ReviewModel, trained: Trained) -> list[Section]:
-    return [_search(trained.card["search"]), _words(model), mistakes(model.labels, trained.test)]
+    # A model that started from another had no settings to search.
+    search = [_search(trained.card["search"])] if "search" in trained.card else []
+    return [*search, _words(model), mistakes(model.labels, trained.test)]
 
 
 def _search(tried: list[dict[str, Any]]) -> Section:

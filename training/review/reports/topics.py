@@ -10,9 +10,10 @@ from sklearn.decomposition import LatentDirichletAllocation
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from hitormiss.models.arrays import Floats, Ints
+from hitormiss.training.metrics import group_numbers
 from hitormiss.training.review.english import CUES, listed
 from hitormiss.training.review.matrix import FeatureSpace, featurizer_for, word_counts
-from hitormiss.training.splits import SEED, group_numbers
+from hitormiss.training.splits import SEED
 
 _MOST_TOPICS, _TEXTS_A_TOPIC = 10, 20
 _MOST_WORDS, _MIN_DF, _SHORTEST_WORD = 3000, 3, 3

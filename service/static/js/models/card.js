@@ -66,7 +66,24 @@ function candidates(card) {
     figure(metrics, "log_loss"),
   ]);
   const how = "The choice was made on validation rows. These figures are from the held-out rows.";
-  return panel("What else was tried", table(["", "Accuracy", "Log loss"], rows), aside(how));
+  const caveat = "The starting model had trained on nearly all of them, which flatters it.";
+  const words = aside(card.parent?.in_sample ? `${how} ${caveat}` : how);
+  return panel("What was tried", table(["", "Accuracy", "Log loss"], rows), words);
+}
+
+function tracking({ tracking: { test_rows: rows, ...results } }) {
+  const row = (name, key) => [
+    name,
+    figure(results[key], "accuracy"),
+    figure(results[key], "log_loss"),
+  ];
+  const both = [row("Without them", "without"), row("With them", "with")];
+  const which = aside(`On ${counted(rows, "held-out shot")} that were tracked.`);
+  return panel(
+    "Defender and other tracking fields",
+    table(["", "Accuracy", "Log loss"], both),
+    which,
+  );
 }
 
 function confusion({ confusion: counts, labels }) {
@@ -121,6 +138,7 @@ export function cardColumns(card) {
     [
       card.metrics && metrics(card),
       card.candidates && candidates(card),
+      card.tracking?.with && tracking(card),
       card.confusion && confusion(card),
       card.data && data(card),
     ],

@@ -14,6 +14,7 @@ export const PARTS = {
   train: "Training",
   validation: "Validation",
   test: "Held out for the test",
+  tracking_only: "An older season, for the tracking fields alone",
   indexed: "Indexed",
   repeats_dropped: "Left out: repeats",
   seen_by_parent: "Not tested on: the starting model had seen them",
@@ -30,5 +31,7 @@ export const SETTINGS = {
   alpha: "Smoothing of counts",
   min_df: "Fewest texts a feature needs",
   min_coverage: "Share of known words needed",
+  scale: "Factor on the starting model's log-odds",
+  shift: "Added to its log-odds",
   base_rate: "Answer for an unknown text",
 };

@@ -9,7 +9,7 @@ import { chance, spoken } from "../format.js";
 import { mark, Query } from "../query.js";
 import { facts, headline, meter, showNote, verdict } from "../verdict.js";
 import { contributionRows } from "./contributions.js";
-import { drawForm, givenFields } from "./form.js";
+import { drawForm, givenFields, titleOf } from "./form.js";
 import { drawMap } from "./map.js";
 import { drawMarkers, onCourt } from "./markers.js";
 import { withPlayerButtons } from "./players.js";
@@ -41,7 +41,7 @@ function answer(reply, other) {
   });
   const { player } = shotOf(explanation);
   if (!other)
-    return [verdict(reply, ["make", "miss"], player ? `for ${player}` : undefined), place];
+    return [verdict(reply, ["make", "miss"], player ? `chance for ${player}` : undefined), place];
   const column = (query) =>
     html(
       "div",
@@ -79,9 +79,11 @@ export function drawShots() {
   const other = rival.reply ?? null;
   const error = mark(byId("shot-answer"), description, roster, explanation, rival);
   show(byId("shot-verdict"), [reply, other], answer);
-  const byField = error?.field in (given ?? {}) && { message: "Mend the marked field." };
+  const wrong = fields?.find(({ name }) => name === error?.field);
+  const byField = wrong && { message: `Check the field “${titleOf(wrong)}”.` };
   showNote(byId("shot-note"), byField || error, [reply, other, roster.reply ?? null], notes);
   drawForm(fields, players, explanation.error);
+  show(byId("contributed-to"), [versus && ` for ${given?.player ?? "anyone"}`]);
   mark(byId("contributions"), explanation);
   show(byId("contributions"), [reply, fields], () =>
     contributionRows(reply, shotOf(explanation), fields),
