@@ -138,8 +138,8 @@ def test_quotes_lose_scraped_markup_and_zero_has_no_sign():
 
 def test_actual_and_expected_rates_cover_the_same_shots():
     shots = pl.DataFrame(
-        {"group": "a", "outcome": [True, False, None], "probability": [0.5, 0.3, 0.9], "points": 3}
-    ).with_columns(expected_points=3 * pl.col("probability"))
+        {"group": "a", "outcome": [True, False, None], "league_make": [0.5, 0.3, 0.9], "points": 3}
+    ).with_columns(league_expected_points=3 * pl.col("league_make"))
     (row,) = shot_rates.rates(shots, ["a"]).drop("group").rows()
     assert row == pytest.approx((3, 2, 0.5, 0.4, 1.5, 1.2))
 
