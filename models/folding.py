@@ -5,16 +5,15 @@ import re
 import unicodedata
 from collections.abc import Callable
 
-# Variation selectors, the keycap, skin tones, a flag's second letter and tags; or a joined emoji.
-_EMOJI_PART = (
-    "[\ufe00-\ufe0f\u20e3\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]|\u200d[^\x00-\x7f]"
-    "|(?<=[\U0001f1e6-\U0001f1ff])(?<![\U0001f1e6-\U0001f1ff]{2})[\U0001f1e6-\U0001f1ff]"
-)
+_FLAG_LETTER = "[\U0001f1e6-\U0001f1ff]"
+# A variation selector, the keycap, a skin tone, a tag, or a joiner and what it joins.
+_MODIFIER = "[\ufe00-\ufe0f\u20e3\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]|\u200d[^\x00-\x7f]"
 # An HTML entity, or a character beyond ASCII with the parts that modify it. The pattern opens with
 # one class (all but ASCII, and "&"), which lets the regex engine skip plain text quickly.
 _PIECE = re.compile(
     r"([^\x00-%'-\x7f]"
-    rf"(?:(?<!&)(?:{_EMOJI_PART}){{0,10}}+|(?:amp;){{0,2}}#?[0-9A-Za-z]{{1,32}};))"
+    rf"(?:(?<={_FLAG_LETTER}){_FLAG_LETTER}|(?<!&)(?:{_MODIFIER}){{0,10}}+"
+    r"|(?:amp;){0,2}#?[0-9A-Za-z]{1,32};))"
 )
 _INVISIBLE = re.compile("[\ufe00-\ufe0f\u20e3]")
 # The \x8. and \x9. codes are Windows punctuation that was decoded as Latin-1.

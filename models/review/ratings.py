@@ -37,12 +37,12 @@ def _compile(pattern: bytes) -> re.Pattern[bytes]:
     return re.compile(pattern % _PARTS)
 
 
-_SLASH = _compile(rb"/ ?%(scale)b%(unit)b")
+_SLASH = _compile(rb"/ *+(?!2\b)%(scale)b%(unit)b")  # "1/2" is a half.
 _OUT_OF = _compile(rb"out(?:[ -]of|ta)[ -]++(?:a (?:possible )?)?%(scale)b%(unit)b")
 _STARS = _compile(rb"star(?<![a-z]star)s?\b(?: (?:of|on) %(scale)b%(stop)b)?(?!')")
 _STAR_ROW = _compile(rb"\xc2(?:%b|%b)(?: *+%%(star)b)*+(?: *+1/2)?" % (_FULL[1:], _EMPTY[1:]))
 _SCORE = _compile(
-    rb"(?<![\w/.,$#:])(?:(?P<number>(?:(?<![^\s(])-)?(?:\d{1,4}+(?:[.,]\d\d?)?|\.5)|%(word)b)"
+    rb"(?<![\w/.,$#:])(?:(?P<number>(?:(?<![^\s(\xff])-)?(?:\d{1,4}+(?:[.,]\d\d?)?|\.5)|%(word)b)"
     rb"|(?P<row>\*{1,10}+|(?:%(star)b *+){1,10}+)|(?=half|1/2))"
     rb"(?:[ -]*+(?P<half>%(half)b|half(?: an?)?))?(?P<unit>[ -]*+(?:stars?|points|%(star)b))?"
     rb"(?P<gap>[ -]*+)\Z"
@@ -65,8 +65,10 @@ _SHADED_GRADES = (
 )
 
 _STOP = _compile(rb"%(stop)b")
-_DENIED = _compile(rb"(?:\b(?:not|never|hardly|[cw]ould(?: have|'?ve) (?:been|given))|n't)"
-    rb"(?: (?:quite|exactly|worth|deserve|it|this|an?))* \Z")
+_DENIED = _compile(
+    rb"(?:\b(?:not|never|hardly|[cw]ould(?: have|'?ve) (?:been|given))|n't)"
+    rb"(?: (?:quite|exactly|worth|deserve|it|this|an?))* \Z"
+)
 _ANNOUNCING = _compile(rb"(?:\b(?:rating|rated?|score|verdict|g[ai]ve (?:it|this))\W*+(?:an? )?)\Z")
 _BEFORE_NO_RATING = _compile(
     rb"(?:\b(?:the|its|his|her|every|their|these|those|both|first|last|final|other|on|since|until|till|opens"

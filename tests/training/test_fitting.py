@@ -5,6 +5,7 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.naive_bayes import MultinomialNB
 
 from hitormiss.models.logistic import sigmoid
+from hitormiss.models.review.lengths import LengthCalibration
 from hitormiss.models.review.model import ReviewModel
 from hitormiss.training import splits
 from hitormiss.training.calibration import calibrate
@@ -12,9 +13,10 @@ from hitormiss.training.progress import silent
 from hitormiss.training.reading import dataset
 from hitormiss.training.reading.options import ReadOptions
 from hitormiss.training.review import fit as review_fit
-from hitormiss.training.review import negations
+from hitormiss.training.review import negations, opinions
 from hitormiss.training.review import train as review_train
 from hitormiss.training.review.estimators import Hyperparameters
+from hitormiss.training.review.lengths import calibrated
 from tests import samples
 
 UNSEEN = [
@@ -94,3 +96,61 @@ def test_no_film_is_on_both_sides_and_one_label_films_fall_back():
     assert "by film" in how
     assert set(rows["film"][train]).isdisjoint(rows["film"][test])
     assert "stratified" in splits.hold_out_a_fifth(rows["label"], outcome)[1]
+
+
+def test_calibration_finds_a_slope_and_an_offset_for_each_length():
+    generator = np.random.default_rng(0)
+    lengths, scores = generator.choice([12, 300], 20_000), generator.normal(0, 2, 20_000)
+    log_odds = np.where(lengths == 12, scores + 0.5, 2 * scores - 0.5)
+    outcome = generator.random(20_000) < sigmoid(log_odds)
+    result = calibrated(scores[:, None], lengths, outcome)
+    assert result.by_length.lengths == [12, 300]
+    assert result.probability == pytest.approx(sigmoid(log_odds), abs=0.04)
+
+
+def test_the_served_model_scales_and_shifts_by_length(reviews):
+    rows, labels = reviews
+    recipe = review_fit.Recipe("naive-bayes", "counts", labels)
+    fitted = review_fit.fit(rows, recipe, Hyperparameters(1, 1, None))
+    calibrator, _ = calibrate(fitted.scores(rows), rows["outcome"].to_numpy())
+    texts = ["superb", "superb dull", "superb dull witty lazy", "witty " * 9]
+    plain, scaled = (
+        ReviewModel(review_fit.to_file(fitted, calibrator, labels, NEVER_UNKNOWN, scaling))
+        .scores(texts)
+        .log_odds
+        for scaling in (None, LengthCalibration([1, 4], [1, 0.5], [0, -1]))
+    )
+    assert scaled == pytest.approx(plain * [1, 0.75, 0.5, 0.5] + [0, -0.5, -1, -1])
+
+
+def test_a_few_long_reviews_count_more_and_calibrate_but_do_not_test():
+    film = pl.int_range(250_000) // 10
+    rows = pl.select(
+        film=film.cast(pl.String),
+        text=pl.when(film < 500).then(pl.lit("a " * 50)).otherwise(pl.lit("a b")),
+    )
+    parts = review_train.split(rows)
+    assert set(parts.train.select(pl.col("text") == "a b", "weight").rows()) == {
+        (True, 1),
+        (False, 8),
+    }
+    assert set(parts.test["text"]) == {"a b"}
+    assert parts.validation["text"].n_unique() == 2
+    assert len(parts.train) + len(parts.validation) + len(parts.test) == len(rows)
+
+
+def test_words_of_opinion_are_told_from_the_subjects_of_good_films(reviews):
+    rows, labels = reviews
+    # Every film about whales is liked, but within one film the word tells nothing.
+    whales = rows.head(200).with_columns(
+        text=pl.lit("The whales."), film=pl.lit("Whales"), outcome=True
+    )
+    rows = pl.concat([rows, whales])
+    fitted = review_fit.fit(
+        rows, review_fit.Recipe("nbsvm", "phrases", labels), Hyperparameters(1, 1, 3)
+    )
+    calibrator, _ = calibrate(fitted.scores(rows), rows["outcome"].to_numpy())
+    model = ReviewModel(review_fit.to_file(fitted, calibrator, labels, NEVER_UNKNOWN))
+    flags = dict(zip(model.featurizer.words, opinions.flagged(model, rows), strict=True))
+    assert model.scores(["whales"]).log_odds > 2
+    assert [flags[word] for word in (b"superb", b"dull", b"whales")] == [True, True, False]

@@ -98,11 +98,10 @@ def fit(rows: pl.DataFrame, recipe: Recipe, settings: Hyperparameters) -> Fitted
 
 def _grid(kind: Kind, is_many: bool) -> list[Hyperparameters]:
     # Among many rows, the features used just once would fill memory and add nothing.
-    min_dfs = (2, 3, 5) if is_many else (1, 2, 3)
+    min_dfs = (2, 3) if is_many else (1, 2)
     if kind == "naive-bayes":
         return [
-            Hyperparameters(*pair, None)
-            for pair in product((1, 2, 5, 10), (0.03, 0.1, 0.3, 1, 3, 10))
+            Hyperparameters(*pair, None) for pair in product((1, 2, 5), (0.03, 0.1, 0.3, 1, 3, 10))
         ]
     if kind == "logistic":
         return [
@@ -110,10 +109,8 @@ def _grid(kind: Kind, is_many: bool) -> list[Hyperparameters]:
             for df, c in product(min_dfs, (0.03, 0.1, 0.3, 1, 3, 10, 30))
         ]
     if is_many:
-        return [Hyperparameters(df, alpha, _USUAL_C) for df, alpha in product(min_dfs, (0.3, 1, 3))]
-    return [
-        Hyperparameters(*trio) for trio in product(min_dfs, (0.03, 0.1, 0.3, 1, 3), (_USUAL_C, 15))
-    ]
+        return [Hyperparameters(df, alpha, _USUAL_C) for df, alpha in product(min_dfs, (0.3, 1))]
+    return [Hyperparameters(*trio) for trio in product(min_dfs, (0.05, 0.3, 2), (_USUAL_C, 15))]
 
 
 def search(rows: pl.DataFrame, recipe: Recipe, say: Say) -> Search:

@@ -32,10 +32,12 @@ def lengths_of(featurizer: Featurizer, texts: Sequence[str]) -> Ints:
 
 def calibrated(scores: Floats, lengths: Ints, outcome: Flags) -> Calibrated:
     """Combine held-out columns of scores into log-odds, and scale and shift those by length."""
-    combiner, _ = calibrate(scores, outcome)
+    combiner, log_loss = calibrate(scores, outcome)
     log_odds = combiner.decision_function(scores)
     is_common = LengthCalibration(_LENGTHS.tolist()).basis(lengths).sum(axis=0) >= _LEAST_TEXTS
-    knots = _LENGTHS[is_common].tolist() or [1]
+    knots = _LENGTHS[is_common].tolist()
+    if len(knots) < 2:
+        return Calibrated(combiner, LengthCalibration(), sigmoid(log_odds), log_loss)
     basis = LengthCalibration(knots).basis(lengths)
     own = [_OWN_SLOPE_SCALE * basis * log_odds[:, None], _OWN_OFFSET_SCALE * basis]
     calibrator, log_loss = calibrate(np.column_stack([log_odds, *own]), outcome)
