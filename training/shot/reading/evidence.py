@@ -17,6 +17,7 @@ _NEAR_RIM, _SHORTEST_THREE, _LONGEST_TWO, _LONGEST_MEDIAN = 10, 19, 26, 32
 _BACKBOARD_Y = 4
 _LAYUP_DEPTH = (0.5, 3)  # How far in front of the hoop the median layup is logged.
 _HOOP_OFFSETS = np.arange(6)
+_USUAL_HOOP_OFFSETS = np.array([0, 1, 4])  # Layups are too rough a guide to pick among all.
 
 _MOSTLY, _HARDLY_ANY = 0.8, 0.02
 _FEW_ROWS, _MANY_ROWS = 3, 30
@@ -153,8 +154,8 @@ def hoop_offset(frame: Frame, shots: Evidence) -> int | None:
     layups = y[is_placed & shots.is_at_rim]
     if len(layups) < _MANY_ROWS:
         return None
-    depth = np.median(layups) - court.HOOP_Y - _HOOP_OFFSETS
-    possible = _HOOP_OFFSETS[(depth >= _LAYUP_DEPTH[0]) & (depth <= _LAYUP_DEPTH[1])].tolist()
+    depth = np.median(layups) - court.HOOP_Y - _USUAL_HOOP_OFFSETS
+    possible = _USUAL_HOOP_OFFSETS[(depth >= _LAYUP_DEPTH[0]) & (depth <= _LAYUP_DEPTH[1])].tolist()
     points = np.where(is_placed, shots.points, np.nan)
 
     def wrong_points(offset: int) -> int:
