@@ -86,7 +86,7 @@ def choose(
     }
     best = min(losses, key=losses.__getitem__)
     card = {
-        "parent": {"id": parent.id, "in_sample": not is_fair},
+        "parent": {"id": parent.id, "credit": _credit(parent), "in_sample": not is_fair},
         "candidates": [
             {
                 "name": name,
@@ -98,3 +98,9 @@ def choose(
         ],
     }
     return Choice(best, test.with_columns(probability=candidates[best].test).filter(testing), card)
+
+
+def _credit(model: Predictor) -> str:
+    """Whose data the model learned from, its own parent's included."""
+    credits = [model.card["data"]["credit"], model.card.get("parent", {}).get("credit")]
+    return " ".join(dict.fromkeys(filter(None, credits)))

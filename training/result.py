@@ -55,7 +55,7 @@ def card(
 ) -> dict[str, Any]:
     """The part of a card that all tasks share. `other_rows` counts any rows in neither part."""
     rows = {"train": len(train), "test": len(test)} | other_rows
-    # What remains was held out too, but could not measure a model that started from a parent.
+    # What remains was set aside because a parent had trained on it.
     rows["seen_by_parent"] = len(data.rows) - sum(rows.values())
     rows["left_out"] = sum(data.left_out.values())
     probability, outcome = test["probability"].to_numpy(), test["outcome"].to_numpy()

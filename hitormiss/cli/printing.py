@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 import typer
 
 from hitormiss.training import text_tables
-from hitormiss.training.text_tables import METRICS as METRICS
 
 
 def _printable(text: str) -> str:

@@ -19,7 +19,7 @@ def train(
         typer.Argument(help=f"{FILES_HELP} None: download the public data.", allow_dash=True),
     ] = None,
     name: Annotated[
-        str | None, typer.Option(help="The model's name. [default: shot, review or review-nb]")
+        str | None, typer.Option(help="The model's name. [default: the shipped one's]")
     ] = None,
     kind: Annotated[
         Literal["nbsvm", "naive-bayes", "logistic"] | None,
@@ -89,6 +89,8 @@ def _show_results(card: dict[str, Any]) -> None:
     show_lines(metrics_table(*columns, base_rate))
     (kept,) = (candidate["name"] for candidate in card["candidates"] if candidate["kept"])
     show(f"The parent is {card['parent']['id']}. Kept, for its validation log loss: {kept}.")
+    if seen := card["rows"].get("seen_by_parent"):
+        show(f"Not counted: {seen:,} rows that the parent trained on, which would flatter it.")
     if card["parent"]["in_sample"]:
         show(
             "The parent's figures are in-sample: it trained on nearly all of these rows. "

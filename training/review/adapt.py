@@ -39,6 +39,8 @@ def train(
     labels = labelling.discover(data.rows["label"], positive)
     default = "review" if all(map(labelling.is_known, labels)) else candidates.NO_PARENT
     original = cast(ReviewModel | None, candidates.resolve(start, "review", default))
+    if original:
+        say("First, a model from nothing")
     nothing = from_nothing.train(data, positive, "nbsvm", None, say)
     if original is None:
         return nothing
