@@ -13,7 +13,7 @@ from hitormiss.models.errors import UserError
 from hitormiss.training import predictions
 from hitormiss.training.reading import archives, dataset, delimited, json_rows
 from hitormiss.training.reading.options import ReadOptions
-from hitormiss.training.scoring.output import Store
+from hitormiss.training.scoring.output import PartStore
 from hitormiss.training.scoring.score import score
 
 
@@ -191,6 +191,32 @@ def test_a_few_files_of_lines_stay_lines_unless_an_option_says_otherwise(read):
     assert len(read(many, layout="lines")) == 44
 
 
+def test_many_files_named_one_by_one_are_one_review_each(tmp_path):
+    (tmp_path / "neg").mkdir()
+    paths = [tmp_path / "neg" / f"{number}.txt" for number in range(12)]
+    for path in paths:
+        path.write_text("Slow.\nAnd dull.\n")
+    assert (
+        dataset.load("review", paths, ReadOptions(), print).rows["label"].to_list() == ["neg"] * 12
+    )
+
+
+def test_a_line_longer_than_a_block_is_one_row(read, monkeypatch):
+    monkeypatch.setattr(delimited, "BLOCK_BYTES", 40)
+    texts = ["good", "long " * 40, "bad"]
+    assert read({"a.csv": "\n".join(["text", *texts])})["text"].to_list() == texts
+
+
+def test_utf_8_is_known_though_its_sample_ends_inside_a_letter(read):
+    for text in ("é" * 2**17, "a" + "é" * 2**17):
+        assert read({"a.json": f'[{{"text": "{text}"}}]'})["text"][0] == text
+
+
+def test_a_header_may_leave_the_index_unnamed(read):
+    rows = read({"a.csv": ",opinion\n0,It was a fine film\n1,It was a dull film\n"})
+    assert (rows.columns[:2], len(rows)) == (["", "opinion"], 2)
+
+
 def test_a_members_name_is_never_a_path(read, tmp_path):
     names = [str(tmp_path / "absolute.csv"), f"{'../' * 20}{tmp_path}/relative.csv"]
     assert len(read({"a.tar.gz": tarred(dict.fromkeys(names, "text\ngood\n"))})) == 2
@@ -205,8 +231,10 @@ def test_an_archive_that_grows_past_the_limit_is_refused(read, monkeypatch, pack
 
 
 def test_a_row_lost_by_a_fault_of_ours_stops_the_run(read, monkeypatch):
-    rows = Store.rows
-    monkeypatch.setattr(Store, "rows", lambda s, own, added, _: rows(s, own[1:], added[1:], None))
+    rows = PartStore.rows
+    monkeypatch.setattr(
+        PartStore, "rows", lambda s, own, added, _: rows(s, own[1:], added[1:], None)
+    )
     with pytest.raises(RuntimeError, match="2 rows were read"):
         read({"a.csv": "text\ngood\nbad\n"})
 

@@ -59,6 +59,7 @@ FORMS = {
     "data.zip": zipped,
     "data.parquet": written("write_parquet"),
     "data.jsonl": written("write_ndjson"),
+    "list.jsonl": written("write_json"),
     "data.json": written("write_json"),
     "nba.json": lambda rows: json.dumps(
         {"resultSets": [{"headers": rows.columns, "rowSet": rows.rows()}]}, indent=1
@@ -146,7 +147,7 @@ def test_refusals_name_the_cause(tmp_path, task, name, content, cause):
 @pytest.mark.parametrize(
     ("written", "names"),
     [
-        (["Fresh", "rotten", "FRESH "], ("fresh", "rotten")),
+        (["Fresh", "rotten", "FRESH. "], ("fresh", "rotten")),
         (["1.000e+00", "0", "1"], ("1", "0")),
         (["TRUE", "false", "True"], ("true", "false")),
         (["made", "Missed", "Made"], ("made", "missed")),

@@ -14,11 +14,21 @@ from typing import IO, Any, NamedTuple, cast
 
 from hitormiss.models.errors import UserError
 
-ERRORS = (gzip.BadGzipFile, zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError)
+_ERRORS = (gzip.BadGzipFile, zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError)
 # An archive may unpack to the larger of these. Real tables shrink about 5 to 20 times.
 ALWAYS_ALLOWED_BYTES, MOST_GROWTH = 2**30, 100
 _CHUNK_BYTES = 2**20
 _TAR_SIGNATURE_AT = 257
+
+
+@contextmanager
+def explained(name: str) -> Iterator[None]:
+    try:
+        yield
+    except _ERRORS as error:
+        raise UserError(
+            f"Cannot unpack {name} ({str(error)[:200]}). Get it again, or unpack it."
+        ) from error
 
 
 class Member(NamedTuple):
@@ -29,7 +39,7 @@ class Member(NamedTuple):
     open: Callable[[], IO[bytes]]
 
     def read(self, size: int = -1) -> bytes:
-        with self.open() as file:
+        with explained(str(self.name)), self.open() as file:
             return file.read(size)
 
 

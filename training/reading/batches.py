@@ -98,7 +98,7 @@ class Reading:
             original = batch.drop(PROBLEM, JSON_LINE, strict=False)
             # In JSON, a field can first appear in any row, and can be absent from a whole batch.
             absent = [name for name in seen if name not in original]
-            filled = original.with_columns(pl.lit(None, pl.String).alias(name) for name in absent)
+            filled = original.with_columns(pl.lit(None).alias(name) for name in absent)
             if reader is None or filled.width > len(seen):
                 reader, seen = self._reader_for(filled, file.name), dict.fromkeys(filled.columns)
             tidy = reader.tidy(filled)

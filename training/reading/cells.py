@@ -56,10 +56,9 @@ def by_spelling(column: pl.Series, read: Callable[[str], str | None] | None = No
         return text(column)
     column = text(column)
     spellings = column.unique().drop_nulls()
+    trimmed = spellings.str.normalize("NFC").str.replace_all(r"\s+", " ").str.strip_chars()
     # An id that a spreadsheet turned into 2544.0 is 2544 again.
-    values = (
-        spellings.str.replace_all(r"\s+", " ").str.strip_chars().str.replace(r"^(\d+)\.0$", "$1")
-    )
+    values = trimmed.str.replace(r"^(\d+)\.0$", "$1")
     values = values.set(values.str.to_lowercase().is_in(NO_VALUE), None)
     if read:
         values = pl.Series([value and read(value) for value in values], dtype=pl.String)

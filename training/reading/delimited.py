@@ -21,6 +21,7 @@ SEPARATORS = ",\t;|"
 BLOCK_BYTES = 2**23
 BATCH_ROWS = 50_000
 _HEAD_BYTES = 2**18
+_MOST_EXTRA_LINES = 2_000  # That a block takes on, to reach the end of a quoted cell.
 _REGULAR_SHARE = 0.9
 
 csv.field_size_limit(BLOCK_BYTES)
@@ -66,10 +67,11 @@ def read(
     """The rows from the stream's position on, which is the start of line number `line`."""
     while True:
         start = stream.tell()
-        if not (block := _whole_records(stream)):
+        block, is_whole = _next_block(stream)
+        if not block:
             return
         lines = _count(block, "\n") + (not block.endswith(b"\n"))
-        rows = _read_regular(block, lines, dialect, columns)
+        rows = _read_regular(block, lines, dialect, columns) if is_whole else None
         if rows is None:
             stream.seek(start)
             rows, lines = _read_irregular(stream, len(block), dialect, columns, line)
@@ -77,14 +79,14 @@ def read(
         yield rows
 
 
-def _whole_records(stream: BinaryIO) -> bytes:
-    """The next block of lines, which ends outside quotes unless the quotes do not pair up."""
+def _next_block(stream: BinaryIO) -> tuple[bytes, bool]:
+    """Some lines, and whether they end with a line's end that is outside quotes."""
     parts = [stream.read(BLOCK_BYTES), stream.readline(BLOCK_BYTES)]
     quotes = sum(_count(part, '"') for part in parts)
-    while quotes % 2 and len(parts) < HEAD_ROWS**2 and (line := stream.readline(BLOCK_BYTES)):
+    while quotes % 2 and len(parts) < _MOST_EXTRA_LINES and (line := stream.readline(BLOCK_BYTES)):
         parts.append(line)
         quotes += line.count(b'"')
-    return b"".join(parts)
+    return b"".join(parts), not quotes % 2 and (parts[-1].endswith(b"\n") or not stream.read(1))
 
 
 def _read_regular(

@@ -15,7 +15,9 @@ from hitormiss.training.reading.archives import Member
 from hitormiss.training.reading.header import Fields, counted
 from hitormiss.training.reading.options import ReadOptions
 
-_FEW_FILES = 10
+FEW_FILES = 10
+_FEW_LINES = 5
+_SIDES = 2  # pos/all.txt and neg/all.txt would each hold many texts.
 _LONGEST_USUAL_BYTES = 2**14  # About 2,700 words. Typical files above it hold many texts.
 _BATCH_FILES = 5_000
 _URL_LIST = re.compile(r"urls_(.+)\.txt")
@@ -53,13 +55,14 @@ def among(
 def _hold_one_text_each(files: Sequence[Member], are_labelled: bool, fields: Fields) -> bool:
     if median(file.size for file in files) > _LONGEST_USUAL_BYTES:
         return False
-    texts = [file.read(_LONGEST_USUAL_BYTES).decode(errors="ignore") for file in files[:_FEW_FILES]]
+    texts = [file.read(_LONGEST_USUAL_BYTES).decode(errors="ignore") for file in files[:FEW_FILES]]
     samples = [text.replace("\0", "").strip().splitlines() or [""] for text in texts]
     has_header = (fields.matches(re.split("[,\t;|]", lines[0])) for lines in samples)
     has_tabs = (all("\t" in line.strip() for line in lines) for lines in samples)
     if all(has_header) or all(has_tabs):
         return False
-    if are_labelled or len(files) > _FEW_FILES:
+    has_few_lines = max(map(len, samples)) <= _FEW_LINES
+    if len(files) > FEW_FILES or (are_labelled and (has_few_lines or len(files) > _SIDES)):
         return True
     if len(files) == 1 or any(labels.is_known(file.name.stem) for file in files):
         return False
@@ -68,7 +71,7 @@ def _hold_one_text_each(files: Sequence[Member], are_labelled: bool, fields: Fie
 
 
 def _label_of(folder: PurePosixPath) -> str | None:
-    return next(filter(labels.is_opinion, reversed(folder.parts)), None)
+    return next(filter(labels.is_opinion, [folder.name, folder.parent.name]), None)
 
 
 def read(

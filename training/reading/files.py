@@ -55,13 +55,14 @@ def paths_in(data: Data) -> list[Path]:
     """The paths that `data` names. A DataFrame names none."""
     if dataframes.is_frame(data):
         return []
-    given: list[Any] = list(data) if isinstance(data, Sequence | Iterator) else [data]
-    given = [data] if isinstance(data, str) else given
+    given: Sequence[Any] = (
+        [data] if isinstance(data, str) or not isinstance(data, Sequence) else data
+    )
     if not given or not all(isinstance(path, str | PathLike) for path in given):
         raise UserError(
             "Give the data as a path, a list of paths, or a pandas or Polars DataFrame."
         )
-    return [Path(os.path.expanduser(path)) for path in given]  # noqa: PTH111
+    return [Path(path).expanduser() for path in given]
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,12 @@ class Finder:
             raise UserError(f"Give --label once, or once for each of the {len(paths)} files.")
         if dataframes.is_frame(data):
             return [Source(data, labels[0])]
+        for path in paths:
+            if path != STDIN and not os.path.exists(path):  # noqa: PTH110 (Path fails on long names.)
+                raise UserError(f"{str(path)[:200]} does not exist. Check the path.")
         if len(labels) == 1:
+            if texts := self._named_texts(paths):
+                return [Source(texts, labels[0])]
             labels = [*labels] * len(paths)
         return [
             Source(content, label)
@@ -87,14 +93,17 @@ class Finder:
             for content in self._contents(path)
         ]
 
+    def _named_texts(self, paths: Sequence[Path]) -> Documents | None:
+        """The files, if they hold one text each. A shell names many for a pattern like */*.txt."""
+        if len(paths) <= documents.FEW_FILES and self.options.layout != "files":
+            return None
+        members = [_member(PurePosixPath(path), path.resolve()) for path in paths if path.is_file()]
+        texts = documents.among("The text files", members, self.fields, self.options)
+        return texts if texts and len(texts.files) == len(paths) else None
+
     def _contents(self, path: Path) -> list[Path | Documents]:
-        if path != STDIN and not os.path.exists(path):  # noqa: PTH110 (also for too long a name)
-            raise UserError(f"{str(path)[:200]} does not exist. Check the path.")
         if path == STDIN or not path.is_dir():
-            if self.options.layout != "files" or path.suffix.lower() != ".txt":
-                return [path]
-            file = Member(PurePosixPath(path), path.stat().st_size, partial(FileIO, path))
-            return [Documents(path.name, [file], [])]
+            return [self._named_texts([path]) or path]
         tables, texts = self._sorted_out(str(path), _folder_members(path))
         inside = [path.joinpath(*table.name.parts[1:]) for table in tables]
         return [*inside, texts] if texts else [*inside]
@@ -125,17 +134,12 @@ class Finder:
 
     def _outermost(self, file: PlainFile) -> Iterator[PlainFile | Documents]:
         allowance = Allowance(file.name, file.path.stat().st_size)
-        try:
+        with archives.explained(file.name):
             yield from self._unpacked(file, allowance, _DEEPEST_NESTING)
-        except archives.ERRORS as error:
-            raise UserError(
-                f"Cannot unpack {file.name} ({str(error)[:200]}). Get it again, or unpack it."
-            ) from error
 
     def _unpacked(
         self, file: PlainFile, allowance: Allowance, depth: int
     ) -> Iterator[PlainFile | Documents]:
-        is_zip = archives.is_zip(file.path) and not archives.is_workbook(file.path)
         if depth and archives.is_gzip(file.path):
             suffix = PurePath(file.name.lower().removesuffix(".gz")).suffix
             with gzip.open(file.path) as stream, archives.copied(stream, allowance) as path:
@@ -143,18 +147,27 @@ class Finder:
                 published = file.published if archives.is_tar(path) else path
                 inner = PlainFile(file.name, suffix, path, published)
                 yield from self._unpacked(inner, allowance, depth - 1)
-        elif depth and (is_zip or archives.is_tar(file.path)):
+        elif depth and (archives.is_zip(file.path) or archives.is_tar(file.path)):
             with archives.members(file.path) as members:
-                allowance.spend(sum(member.size for member in members))
-                tables, texts = self._sorted_out(file.name, members)
-                for table in tables:
-                    name = file.name if len(tables) == 1 else f"{file.name}/{table.name}"
-                    with table.open() as entry, archives.copied(entry) as path:
-                        inner = PlainFile(name, table.name.suffix.lower(), path, file.published)
-                        yield from self._unpacked(inner, allowance, depth - 1)
-                yield from [texts] if texts else []
+                allowance.spend(sum(member.size for member in members) - file.path.stat().st_size)
+                if archives.is_workbook(file.path):
+                    yield file
+                else:
+                    yield from self._members(file, members, allowance, depth - 1)
         else:
             yield file
+
+    def _members(
+        self, archive: PlainFile, members: list[Member], allowance: Allowance, depth: int
+    ) -> Iterator[PlainFile | Documents]:
+        tables, texts = self._sorted_out(archive.name, members)
+        for table in tables:
+            name = archive.name if len(tables) == 1 else f"{archive.name}/{table.name}"
+            with table.open() as entry, archives.copied(entry) as path:
+                inner = PlainFile(name, table.name.suffix.lower(), path, archive.published)
+                yield from self._unpacked(inner, allowance, depth)
+        if texts:
+            yield texts
 
 
 def _folder_members(folder: Path) -> list[Member]:
@@ -162,13 +175,15 @@ def _folder_members(folder: Path) -> list[Member]:
     folder = folder.resolve()
     top = PurePosixPath(folder.name.lstrip(".") or "folder")
     members = []
-    for parent, _, names in os.walk(folder, onerror=_raise, followlinks=True):
+    for parent, folders, names in os.walk(folder, onerror=_raise, followlinks=True):
+        folders[:] = [name for name in folders if not name.startswith(".")]
         inside = top / Path(parent).relative_to(folder).as_posix()
-        for name in names:
-            path = f"{parent}{os.sep}{name}"
-            size = os.stat(path).st_size if not name.startswith(".") else 0  # noqa: PTH116
-            members.append(Member(inside / name, size, partial(FileIO, path)))
+        members += [_member(inside / name, Path(parent, name)) for name in names]
     return members
+
+
+def _member(name: PurePosixPath, path: Path) -> Member:
+    return Member(name, path.stat().st_size if path.exists() else 0, partial(FileIO, path))
 
 
 def _raise(error: OSError) -> None:

@@ -68,7 +68,7 @@ class _Format:
             yield from self._without_empty_rows(self._workbook().iter_slices(BATCH_ROWS))
         else:
             encoding = self.options.encoding or encodings.file_encoding(path)
-            if encoding != encodings.UTF_8:
+            if encoding not in (encodings.UTF_8, self.options.encoding):
                 self.say(f"read as {encoding}; if accents look wrong, give --encoding")
             with encodings.as_utf_8(path, encoding) as stream:
                 yield from self._text(stream)

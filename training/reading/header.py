@@ -133,7 +133,7 @@ def unnamed_columns(width: int) -> list[str]:
 
 def find_header(rows: Rows, fields: Fields, layout: Layout | None) -> Header:
     """The row that names most fields, or else the first full row if it does not look like data."""
-    filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    filled = list(map(_filled, rows))
     if not any(filled):
         return Header(0, False, 0)
     first = next(at for at, count in enumerate(filled) if count)
@@ -155,6 +155,12 @@ def find_header(rows: Rows, fields: Fields, layout: Layout | None) -> Header:
     if layout == "header" or _are_names(rows[first_full], rows[first_full + 1 :], fields):
         return Header(first_full, True, 0)
     return Header(first, False, 0)
+
+
+def _filled(row: Sequence[str]) -> int:
+    is_filled = [bool(cell.strip()) for cell in row]
+    # pandas and R leave the name of their index column empty.
+    return len(row) if len(row) > 1 and all(is_filled[1:]) else sum(is_filled)
 
 
 def _are_names(row: Sequence[str], below: Rows, fields: Fields) -> bool:

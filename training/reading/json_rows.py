@@ -21,8 +21,8 @@ def read(stream: BinaryIO, name: str, suffix: str, fields: Fields) -> Iterator[p
     start = stream.tell()
     first_two = list(islice(filter(bytes.strip, stream), 2))
     stream.seek(start)
-    is_lines = len(first_two) == 2 and all(line.lstrip().startswith(b"{") for line in first_two)
-    if is_lines or suffix in (".jsonl", ".ndjson"):
+    starts = [line.lstrip()[:1] for line in first_two]
+    if starts == [b"{", b"{"] or (suffix in (".jsonl", ".ndjson") and starts[:1] != [b"["]):
         yield from _json_lines(stream)
     elif first_two:
         rows = _rows_in(json.loads(stream.read().decode()), name, fields)
@@ -34,7 +34,7 @@ def read(stream: BinaryIO, name: str, suffix: str, fields: Fields) -> Iterator[p
 def _json_lines(stream: BinaryIO) -> Iterator[pl.DataFrame]:
     # Python's objects take several times the room of their text, so the blocks are smaller.
     while block := stream.readlines(BLOCK_BYTES // 4):
-        lines = [line.decode() for line in map(bytes.strip, block) if line]
+        lines = [line.decode() for line in map(bytes.strip, b"".join(block).splitlines()) if line]
         rows = list(map(_json_row, lines))
         for at, row in enumerate(rows):
             if PROBLEM in row:

@@ -1,6 +1,7 @@
 """Labels as people write them."""
 
 import re
+import unicodedata
 from typing import NamedTuple
 
 import polars as pl
@@ -32,8 +33,9 @@ class Labels(NamedTuple):
 
 
 def label_key(label: str) -> str:
-    """One spelling for "Fresh " and "fresh", and for "1", "1.0" and "1.00e+00"."""
-    return re.sub(r"(?<=\d)[.,]0+(e\+?0+)?$", "", " ".join(label.lower().split()))
+    """One spelling for "Fresh." and "fresh", and for "1", "1.0" and "1.00e+00"."""
+    words = " ".join(unicodedata.normalize("NFKC", label).lower().split())
+    return re.sub(r"(?<=\d)[.,]0+(e\+?0+)?$|(?<=\w)\.$", "", words)
 
 
 def is_known(label: str) -> bool:

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from typing import NamedTuple
 
 import polars as pl
@@ -31,7 +32,8 @@ def parse(written: str) -> Rating | None:
     text = written[:_LONGEST_RATING].lower().replace("\ufe0f", "").strip(" '")
     if text and set(text) <= {*_FULL_STARS, _EMPTY_STAR, _HALF, " "}:
         return Rating(sum(map(text.count, _FULL_STARS)) + text.count(_HALF) / 2, None)
-    text = re.sub(f" ?{_HALF}", ".5", text).replace("\u2212", "-").replace(",", ".")
+    text = unicodedata.normalize("NFKC", re.sub(f" ?{_HALF}", ".5", text))
+    text = text.replace("\u2212", "-").replace(",", ".")
     if not (found := _RATING.fullmatch(text)):
         return None
     scale = 100 if found["percent"] else found["scale"] and float(found["scale"])

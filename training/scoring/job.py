@@ -18,7 +18,7 @@ from hitormiss.training.reading.batches import Batch, Needs, Reading
 from hitormiss.training.reading.files import Source
 from hitormiss.training.reading.options import ReadOptions
 from hitormiss.training.scoring import groups
-from hitormiss.training.scoring.output import Part, Store
+from hitormiss.training.scoring.output import Part, PartStore
 from hitormiss.training.workflow import workflow_for
 
 # Python's lock is held for part of each batch, so more threads would add memory but no speed.
@@ -32,7 +32,7 @@ class Job:
     task: str
     model: Predictor | Path | None  # None leaves it to the task, file by file.
     options: ReadOptions
-    store: Store
+    store: PartStore
     group_by: tuple[str, ...]
 
 

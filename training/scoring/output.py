@@ -45,7 +45,7 @@ class Part(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Store:
+class PartStore:
     """Where parts wait: in a folder, to become a file of that format; or else in memory."""
 
     folder: Path | None = None
@@ -75,7 +75,7 @@ class Store:
         return Path(self.folder or "") / uuid4().hex
 
 
-class Columns(NamedTuple):
+class OutputColumns(NamedTuple):
     """The output's columns: every input's in the order met, and then ours."""
 
     own: list[str]
@@ -86,18 +86,18 @@ class Columns(NamedTuple):
         return [*map(as_written, self.own), *self.added.values()]
 
 
-def settle(parts: Sequence[Part], also_taken: Sequence[str] = ()) -> Columns:
+def settle(parts: Sequence[Part], also_taken: Sequence[str] = ()) -> OutputColumns:
     own = list(dict.fromkeys(name for part in parts for name in part.own))
     added = {name: unused_name(name, [*own, *also_taken]) for name in parts[0].added}
-    return Columns(own, added)
+    return OutputColumns(own, added)
 
 
-def added_only(parts: Sequence[Part], columns: Columns) -> pl.DataFrame:
+def added_only(parts: Sequence[Part], columns: OutputColumns) -> pl.DataFrame:
     ours = (pl.col(_OURS + name).alias(free) for name, free in columns.added.items())
     return pl.concat([part.scan() for part in parts]).select(ours).collect()
 
 
-def joined(parts: Sequence[Part], columns: Columns) -> pl.LazyFrame:
+def joined(parts: Sequence[Part], columns: OutputColumns) -> pl.LazyFrame:
     """All parts as one table. A column that a part lacks is left empty there."""
     tables = [part.scan() for part in parts]
     schemas = [table.collect_schema() for table in tables]
@@ -123,7 +123,9 @@ def _share_a_type(name: str, tables: list[pl.LazyFrame], schemas: list[pl.Schema
     return not any(table.select(is_large).collect().item() for table in tables)
 
 
-def write_rows(parts: Sequence[Part], columns: Columns, out: Path, file_format: Format) -> None:
+def write_rows(
+    parts: Sequence[Part], columns: OutputColumns, out: Path, file_format: Format
+) -> None:
     with explained():
         if file_format == "csv":
             _join_csv(parts, columns, out)
@@ -150,7 +152,7 @@ def _csv_header(names: Sequence[str]) -> bytes:
     return without_formulas(row).write_csv(include_header=False).encode()
 
 
-def _join_csv(parts: Sequence[Part], columns: Columns, out: Path) -> None:
+def _join_csv(parts: Sequence[Part], columns: OutputColumns, out: Path) -> None:
     ours = [_OURS + name for name in columns.added]
     empty = pl.DataFrame(schema=dict.fromkeys([*columns.own, *ours], pl.String))
     with out.open("wb") as file:
@@ -175,7 +177,7 @@ def _json_lines(rows: pl.DataFrame) -> pl.Series:
     return pl.Series(rows.write_ndjson().split("\n")[:-1], dtype=pl.String)
 
 
-def _join_json_lines(parts: Sequence[Part], columns: Columns, out: Path) -> None:
+def _join_json_lines(parts: Sequence[Part], columns: OutputColumns, out: Path) -> None:
     """Each line's object as it came, with our fields at its end."""
     own = pl.col(JSON_LINE).str.strip_suffix("}").str.strip_chars_end()
     ours = pl.struct(pl.col(_OURS + name).alias(free) for name, free in columns.added.items())

@@ -24,7 +24,7 @@ from hitormiss.training.reading.header import listing
 from hitormiss.training.reading.options import ReadOptions
 from hitormiss.training.scoring import cluster, groups, output
 from hitormiss.training.scoring.job import Job, Tally, load_once, score_sources
-from hitormiss.training.scoring.output import Store
+from hitormiss.training.scoring.output import PartStore
 from hitormiss.training.workflow import workflow_for
 
 _PROGRESS_SECONDS = 2
@@ -66,7 +66,7 @@ def score(
     reading = Reading(task, options, say, needs)
     sources = reading.sources(data)
     given = None if model is None else catalog.load(model, task)
-    job = Job(task, given, options, Store(), names)
+    job = Job(task, given, options, PartStore(), names)
 
     with ExitStack() as stack:
         draft = None
@@ -75,7 +75,7 @@ def score(
             inputs = [source.content for source in sources if isinstance(source.content, Path)]
             refuse_to_overwrite(Path(out), inputs)
             draft = stack.enter_context(replacing(Path(out)))
-            job = replace(job, store=Store(draft.parent, file_format))
+            job = replace(job, store=PartStore(draft.parent, file_format))
         if scheduler:
             tally = _added_up(_on_cluster(scheduler, job, sources), say)
         else:
