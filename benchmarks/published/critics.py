@@ -17,7 +17,7 @@ from benchmarks.published.shared import accuracy, batches, report
 from hitormiss.models.arrays import Flags, Floats, Ints
 from hitormiss.models.logistic import sigmoid
 from hitormiss.training.metrics import log_losses
-from hitormiss.training.review.estimators import Estimator, Hyperparameters
+from hitormiss.training.review.estimators import Estimator, Examples, Hyperparameters
 from hitormiss.training.splits import SEED, Fold
 
 _SPLITS = 10
@@ -99,7 +99,9 @@ class _Lab:
 
     def _fit(self, matrix: sparse.csr_array, rows: Ints, alpha: float) -> Estimator:
         return Estimator(
-            "naive-bayes", Hyperparameters(1, alpha, None), matrix[rows], self._fresh[rows]
+            "naive-bayes",
+            Hyperparameters(1, alpha, None),
+            Examples(matrix[rows], self._fresh[rows]),
         )
 
     def _accuracy(self, model: Estimator, matrix: sparse.csr_array, rows: Ints) -> float:

@@ -34,13 +34,19 @@ def reviews(small_models):
 
 
 @pytest.mark.parametrize(
-    ("kind", "scheme"),
-    [("nbsvm", "phrases"), ("nbsvm", "tfidf"), ("naive-bayes", "counts"), ("logistic", "tfidf")],
+    ("kind", "scheme", "by_form"),
+    [
+        ("nbsvm", "phrases", False),
+        ("nbsvm", "phrases", True),
+        ("nbsvm", "tfidf", False),
+        ("naive-bayes", "counts", False),
+        ("logistic", "tfidf", False),
+    ],
 )
-def test_served_review_probabilities_equal_scikit_learns(reviews, kind, scheme):
+def test_served_review_probabilities_equal_scikit_learns(reviews, kind, scheme, by_form):
     rows, labels = reviews
     fitted = review_fit.fit(
-        rows[:300], review_fit.Recipe(kind, scheme, labels), Hyperparameters(2, 1, 3)
+        rows[:300], review_fit.Recipe(kind, scheme, labels, by_form), Hyperparameters(2, 1, 3)
     )
     calibrator, _ = calibrate(fitted.scores(rows[300:]), rows[300:]["outcome"].to_numpy())
     expected = calibrator.predict_proba(fitted.scores(pl.DataFrame({"text": UNSEEN})))[:, 1]

@@ -3,11 +3,13 @@
 from typing import Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import MultinomialNB
 
 from hitormiss.models.arrays import Flags, Floats, Ints
+from hitormiss.models.review.features import ROW_WIDTHS
 from hitormiss.training.logistic import logistic_regression
 
 Kind = Literal["nbsvm", "naive-bayes", "logistic"]
@@ -27,17 +29,22 @@ class Hyperparameters(NamedTuple):
     C: float | None  # The logistic layer's inverse penalty.
 
 
+class Examples(NamedTuple):
+    matrix: sparse.csr_array
+    outcome: Flags
+    row_weights: Floats | None = None  # For the logistic layer.
+    films: Ints | None = None  # Numbered from 0.
+    # A number for each column. Calibration trusts naive Bayes apart for each number's columns.
+    forms: NDArray[np.int8] | None = None
+
+    def columns(self, kept: Flags) -> "Examples":
+        forms = None if self.forms is None else self.forms[kept]
+        return self._replace(matrix=self.matrix[:, kept], forms=forms)
+
+
 class Estimator:
-    def __init__(
-        self,
-        kind: Kind,
-        settings: Hyperparameters,
-        matrix: sparse.csr_array,
-        outcome: Flags,
-        row_weights: Floats | None = None,
-        films: Ints | None = None,
-    ) -> None:
-        """`row_weights` are for the logistic layer. `films` numbers each row's film from 0."""
+    def __init__(self, kind: Kind, settings: Hyperparameters, examples: Examples) -> None:
+        matrix, outcome, row_weights, films, self._forms = examples
         self.bayes: MultinomialNB | None = None
         self.logistic: LogisticRegression | None = None
         self.scale = np.ones(matrix.shape[1])
@@ -60,8 +67,10 @@ class Estimator:
         columns = []
         if self.logistic:
             columns.append(self.logistic.decision_function(self._scaled(matrix)))
-        if self.bayes:
+        if self.bayes and self._forms is None:
             columns.append(np.diff(self.bayes.predict_joint_log_proba(matrix))[:, 0])
+        else:
+            columns += [matrix @ weights for weights, _ in self._bayes_layers()]
         return np.column_stack(columns)
 
     def folded(self, calibrator: LogisticRegression) -> tuple[Floats, float]:
@@ -69,12 +78,20 @@ class Estimator:
         layers = []
         if self.logistic:
             layers.append((self.logistic.coef_[0] * self.scale, self.logistic.intercept_[0]))
-        if self.bayes:
-            layers.append((_log_ratio(self.bayes), np.diff(self.bayes.class_log_prior_)[0]))
+        layers += self._bayes_layers()
         weights, intercepts = (
             calibrator.coef_[0] @ np.array(part) for part in zip(*layers, strict=True)
         )
         return weights, float(intercepts + calibrator.intercept_[0])
+
+    def _bayes_layers(self) -> list[tuple[Floats, float]]:
+        """The weights and intercept of each column of scores that naive Bayes gives."""
+        if not self.bayes:
+            return []
+        ratio = _log_ratio(self.bayes)
+        if self._forms is None:
+            return [(ratio, np.diff(self.bayes.class_log_prior_)[0])]
+        return [(ratio * (self._forms == form), 0.0) for form in range(len(ROW_WIDTHS))]
 
 
 def _by_film(

@@ -7,10 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
-from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from hitormiss.models.arrays import Flags, Floats, Ints, Keys, pack, pack_sorted
+from hitormiss.models.arrays import Floats, Keys, pack, pack_sorted
 from hitormiss.models.errors import UserError
 from hitormiss.models.keytable import KeyTable
 from hitormiss.models.modelfile import ModelFile
@@ -21,7 +20,7 @@ from hitormiss.training import result, splits
 from hitormiss.training.progress import Say
 from hitormiss.training.reading.labels import Labels
 from hitormiss.training.review import negations
-from hitormiss.training.review.estimators import Estimator, Hyperparameters, Kind
+from hitormiss.training.review.estimators import Estimator, Examples, Hyperparameters, Kind
 from hitormiss.training.review.lengths import calibrated, lengths_of
 from hitormiss.training.review.matrix import FeatureSpace, document_counts, featurizer_for
 
@@ -36,14 +35,8 @@ class Recipe(NamedTuple):
     kind: Kind
     scheme: Scheme
     labels: Labels
-
-
-class Design(NamedTuple):
-    space: FeatureSpace
-    matrix: sparse.csr_array
-    outcome: Flags
-    row_weights: Floats
-    films: Ints
+    # Naive Bayes deserves more trust on phrases than on words, but only many rows show how much.
+    blends_by_form: bool = False
 
 
 @dataclass(frozen=True)
@@ -67,7 +60,7 @@ class Search:
     checked: pl.DataFrame  # The rows that were scored out of fold, with their `probability`.
 
 
-def design(rows: pl.DataFrame, recipe: Recipe, min_df: int) -> Design:
+def design(rows: pl.DataFrame, recipe: Recipe, min_df: int) -> tuple[FeatureSpace, Examples]:
     """Everything that is learned from text, the vocabulary too, is learned from `rows` alone."""
     # A model that learned a little of other languages would give verdicts on them.
     native = rows.filter(~pl.col("is_foreign"))
@@ -80,20 +73,21 @@ def design(rows: pl.DataFrame, recipe: Recipe, min_df: int) -> Design:
     featurizer = featurizer_for(texts, recipe.scheme, without=without, usual_texts=usual)
     if recipe.scheme == "phrases" and recipe.labels.are_opinions:
         count = int(len(texts) * _GENERATED_SHARE)
-        examples, flipped = negations.generate(texts, outcome, count, splits.SEED)
-        texts, outcome = texts + examples, np.concatenate([outcome, flipped])
-        row_weights = np.concatenate([row_weights, np.ones(len(examples))])
-        films = np.concatenate([films, films.max() + 1 + np.arange(len(examples))])
+        generated, flipped = negations.generate(texts, outcome, count, splits.SEED)
+        texts, outcome = texts + generated, np.concatenate([outcome, flipped])
+        row_weights = np.concatenate([row_weights, np.ones(len(generated))])
+        films = np.concatenate([films, films.max() + 1 + np.arange(len(generated))])
     space, matrix = FeatureSpace.fit(featurizer, texts, min_df)
     if not len(space.keys):
         raise UserError("The texts hold no words to learn from. Check the text column.")
-    return Design(space, matrix, outcome, row_weights, films)
+    forms = space.forms if recipe.blends_by_form else None
+    return space, Examples(matrix, outcome, row_weights, films, forms)
 
 
 def fit(rows: pl.DataFrame, recipe: Recipe, settings: Hyperparameters) -> Fitted:
-    space, matrix, outcome, row_weights, films = design(rows, recipe, settings.min_df)
-    estimator = Estimator(recipe.kind, settings, matrix, outcome, row_weights, films)
-    return Fitted(space, estimator, document_counts(matrix).astype(np.float64))
+    space, examples = design(rows, recipe, settings.min_df)
+    estimator = Estimator(recipe.kind, settings, examples)
+    return Fitted(space, estimator, document_counts(examples.matrix).astype(np.float64))
 
 
 def _grid(kind: Kind, is_many: bool) -> list[Hyperparameters]:
@@ -124,19 +118,19 @@ def search(rows: pl.DataFrame, recipe: Recipe, say: Say) -> Search:
     coverage, lengths = [], []
     for number, (fit_rows, check_rows) in enumerate(folds, 1):
         say(f"Trying {recipe.scheme} on {len(rows):,} texts: fold {number}, {how}")
-        space, matrix, outcome, row_weights, films = design(rows[fit_rows], recipe, grid[0].min_df)
+        space, examples = design(rows[fit_rows], recipe, grid[0].min_df)
         check_texts = rows[check_rows]["text"].to_list()
         check = space.transform(check_texts)
         lengths.append(lengths_of(space.featurizer, check_texts))
         coverage.append(native_coverage(space, rows[check_rows]))
-        counts = document_counts(matrix)
+        counts = document_counts(examples.matrix)
         for min_df in dict.fromkeys(settings.min_df for settings in grid):
             kept = counts >= min_df
-            fit_part, check_part = matrix[:, kept], check[:, kept]
+            fit_part, check_part = examples.columns(kept), check[:, kept]
             for settings in (
                 settings for settings in grid if settings.min_df == min_df and kept.any()
             ):
-                estimator = Estimator(recipe.kind, settings, fit_part, outcome, row_weights, films)
+                estimator = Estimator(recipe.kind, settings, fit_part)
                 scores[settings].append(estimator.scores(check_part))
 
     checked = rows[np.concatenate([check for _, check in folds])]

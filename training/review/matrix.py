@@ -1,11 +1,13 @@
 """Texts as the sparse matrix that scikit-learn fits, by way of the serving featurizer."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from hitormiss.models.arrays import Ints, Keys
@@ -94,12 +96,23 @@ def document_counts(matrix: sparse.csr_array) -> Ints:
     return np.bincount(matrix.indices, minlength=matrix.shape[1])
 
 
+class _Entries(NamedTuple):
+    """The features of a few texts."""
+
+    keys: Keys
+    forms: NDArray[np.int8]
+    values: NDArray[np.floating[Any]]
+    rows: NDArray[np.int32]
+    texts: int
+
+
 @dataclass(frozen=True)
 class FeatureSpace:
     """A featurizer, and the sorted keys of the features that have a column."""
 
     featurizer: Featurizer
     keys: Keys
+    forms: NDArray[np.int8]  # Of each key: word, stem, pair or triple, numbered as in ROW_WIDTHS.
 
     @classmethod
     def fit(
@@ -107,9 +120,13 @@ class FeatureSpace:
     ) -> tuple["FeatureSpace", sparse.csr_array]:
         """The features of at least `min_df` texts, and those texts' matrix."""
         entries = _entries(featurizer, texts)
-        keys, uses = np.unique(np.concatenate([part[0] for part in entries]), return_counts=True)
-        space = cls(featurizer, keys[uses >= min_df])
-        return space.frequent(space._matrix(entries), min_df)
+        keys, uses = np.unique(np.concatenate([part.keys for part in entries]), return_counts=True)
+        keys = keys[uses >= min_df]
+        space = cls(featurizer, keys, np.zeros(len(keys), dtype=np.int8))
+        columns = [space._columns(part) for part in entries]
+        for part, column in zip(entries, columns, strict=True):
+            space.forms[column[column >= 0]] = part.forms[column >= 0]
+        return space.frequent(space._matrix(entries, columns), min_df)
 
     def frequent(
         self, matrix: sparse.csr_array, min_df: int
@@ -117,19 +134,25 @@ class FeatureSpace:
         kept = document_counts(matrix) >= min_df
         if kept.all():
             return self, matrix
-        return FeatureSpace(self.featurizer, self.keys[kept]), matrix[:, kept]
+        return FeatureSpace(self.featurizer, self.keys[kept], self.forms[kept]), matrix[:, kept]
 
     def transform(self, texts: Sequence[str]) -> sparse.csr_array:
-        return self._matrix(_entries(self.featurizer, texts))
+        entries = _entries(self.featurizer, texts)
+        return self._matrix(entries, map(self._columns, entries))
 
     @cached_property
     def _columns_from_one(self) -> KeyTable:
         return KeyTable(self.keys, np.arange(1, len(self.keys) + 1, dtype=np.int32))
 
-    def _matrix(self, entries: list["_Entries"]) -> sparse.csr_array:
+    def _columns(self, entries: _Entries) -> NDArray[np.int32]:
+        """-1 for a feature that has no column."""
+        return self._columns_from_one.find(entries.keys) - 1
+
+    def _matrix(
+        self, entries: list[_Entries], their_columns: Iterable[NDArray[np.int32]]
+    ) -> sparse.csr_array:
         parts = [sparse.csr_array((0, len(self.keys)))]
-        for keys, values, rows, count in entries:
-            columns = self._columns_from_one.find(keys) - 1
+        for (_, _, values, rows, count), columns in zip(entries, their_columns, strict=True):
             found = columns >= 0
             places = (rows[found], columns[found])
             parts.append(
@@ -140,16 +163,15 @@ class FeatureSpace:
         return sparse.vstack(parts, format="csr")
 
 
-_Entries = tuple[Keys, np.ndarray, np.ndarray, int]  # Keys, values, rows, and the number of rows.
-
-
 def _entries(featurizer: Featurizer, texts: Sequence[str]) -> list[_Entries]:
     entries = []
     for chunk in chunks(texts):
         tokens, keys, values = featurizer.features(chunk)
         # Nothing is learned about unknown words, so they and their phrases get no weight.
         is_known = covered(tokens, tokens.ids == UNKNOWN_ID, len(keys)) == 0
-        kind, token = (is_known & (values != 0) & (tokens.text_of >= 0)).nonzero()
+        form, token = (is_known & (values != 0) & (tokens.text_of >= 0)).nonzero()
         rows = tokens.text_of[token].astype(np.int32)
-        entries.append((keys[kind, token], values[kind, token], rows, len(chunk)))
+        entries.append(
+            _Entries(keys[form, token], form.astype(np.int8), values[form, token], rows, len(chunk))
+        )
     return entries

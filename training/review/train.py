@@ -87,7 +87,10 @@ def train(
     rows, labels = prepare(data, positive)
     say(f"{len(rows):,} distinct texts; {labels.positive!r} is the positive label")
     parts = split(rows)
-    recipes = [fit.Recipe(kind, one, labels) for one in _schemes(kind, scheme, labels, len(rows))]
+    recipes = [
+        fit.Recipe(kind, one, labels, one == "phrases" and parts.validation is not None)
+        for one in _schemes(kind, scheme, labels, len(rows))
+    ]
     searches = {recipe: fit.search(parts.train, recipe, say) for recipe in recipes}
     recipe = min(recipes, key=lambda recipe: searches[recipe].log_loss)
     search = searches[recipe]
