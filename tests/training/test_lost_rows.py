@@ -94,9 +94,17 @@ def test_a_quote_that_may_join_two_rows_is_reported_with_its_line(read):
     assert read(files, quotes="text")["text"].to_list() == ["Fine", '"Dull', 'Best at 12"']
 
 
-def test_prose_of_several_lines_is_not_taken_for_rows(read):
-    text = "Slow, but good\nWarm, and wise\nSee it"
-    for label in ("1", "fresh", "Certified Fresh"):
+def test_stray_quotes_around_rows_of_which_a_few_are_broken(read):
+    lines = ['"Dull,0', *["Fine,1"] * 20, "Warm, and wise,1", "Unrated,", 'Best at 12",1']
+    rows = read({"a.csv": "\n".join(["text,label", *lines])})
+    assert (len(rows), rows["error"].count()) == (24, 1)
+
+
+@pytest.mark.parametrize(
+    "text", ["Slow, but good\nWarm, and wise\nSee it", "Slow and long,\nbut warm,\nand wise."]
+)
+def test_prose_of_several_lines_is_not_taken_for_rows(read, text):
+    for label in ("1", "fresh", "cats", "Certified Fresh"):
         assert read({"a.csv": f'text,label\n"{text}",{label}\n'})["text"].to_list() == [text]
 
 

@@ -18,9 +18,12 @@ from hitormiss.training.scoring.score import score
 
 NAMES = ["id", "error", "error_2", "p_fresh", "coverage", "*", "^a.*$", "a,b", 'say "x"', "né"]
 ODD = ["007", "1e5", "NA", "null", "TRUE", " padded ", "9007199254740993", "a\r\nb", '"', '""']
-# None starts like a formula, since CSV output marks those.
-CELLS = st.sampled_from(ODD) | st.text("a1 ,;|\t\"'\n\\é\U0001f600\u2028", max_size=9).map(
-    "x{}".format
+PIECES = [*"a1 \"'\\é\U0001f600\u2028", ", "]
+# No cell starts like a formula, which CSV output marks. None has lines that each look like a row,
+# which would be taken for stray quotes.
+CELLS = st.sampled_from(ODD) | st.one_of(
+    st.lists(st.sampled_from([*PIECES, *more]), max_size=9).map(lambda text: "x" + "".join(text))
+    for more in (",;|\t", "\n")
 )
 
 

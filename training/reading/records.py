@@ -3,13 +3,16 @@
 import csv
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from hitormiss.training.reading.header import is_number
+from hitormiss.training.reading.labels import is_known
 from hitormiss.training.reading.options import Quotes
 
 # This many whole rows inside one quoted cell are no coincidence.
 _SURELY_ROWS = 3
+_LINES_PER_MISFIT = 5  # Among many swallowed rows, a few may have gaps or extra values.
 
 
 class Dialect(NamedTuple):
@@ -67,21 +70,27 @@ def records(
 def swallows_rows(cells: Sequence[str], dialect: Dialect) -> bool:
     """Whether a record of several lines is as plausible as one row a line, between stray quotes."""
     separator = dialect.separator
-    if dialect.quotes or len(cells) == 1:
+    spanning = [cell for cell in cells if "\n" in cell or separator in cell]
+    # Doubled quotes, or a second quoted cell, show that the writer knew how to quote.
+    if dialect.quotes or len(cells) == 1 or len(spanning) != 1 or '"' in spanning[0]:
         return False
-    # Each line must have the record's width, and numbers where the record has them.
-    numbers = [at for at, cell in enumerate(cells) if is_number(cell)]
-    labels = [at for at, cell in enumerate(cells) if "\n" not in cell and " " not in cell]
-    for line in filter(str.strip, separator.join(cells).split("\n")):
-        parts = line.split(separator)
-        if len(parts) != len(cells) or not all(is_number(parts[at]) for at in numbers):
-            return False
-        # In prose, a space follows a comma.
-        if separator != "\t" and any(" " in parts[at] for at in labels):
-            return False
-        if separator != "\t" and not labels and f"{separator} " in line:
-            return False
-    return sum(separator in cell for cell in cells) == 1
+    lines = list(filter(str.strip, separator.join(cells).splitlines()))
+    unlike = (line for line in lines if not _is_like(line.split(separator), cells, separator))
+    return next(islice(unlike, len(lines) // _LINES_PER_MISFIT, None), None) is None
+
+
+def _is_like(row: Sequence[str], record: Sequence[str], separator: str) -> bool:
+    """Whether each of a line's cells is the kind of thing that the record has in that column."""
+
+    def is_like(cell: str, other: str) -> bool:
+        if "\n" in other:
+            return bool(cell.strip()) and (separator == "\t" or not cell.startswith(" "))
+        if is_number(other) or is_known(other):
+            return is_number(cell) or is_known(cell)
+        # In prose, a space or the line's end follows a comma.
+        return separator == "\t" or cell == other or bool(cell[:1].strip())
+
+    return len(row) == len(record) and all(map(is_like, row, record))
 
 
 def _swallowed(
