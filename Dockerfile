@@ -18,5 +18,5 @@ ENV PATH=/opt/hitormiss/bin:/usr/local/bin:/usr/bin:/bin HITORMISS_HOST=0.0.0.0 
 USER 10001:10001
 EXPOSE 8000
 HEALTHCHECK --interval=15s --timeout=5s --start-period=10s \
-    CMD ["python3", "-c", "import http.client, os; link = http.client.HTTPConnection('127.0.0.1', int(os.environ['HITORMISS_PORT']), 4); link.request('GET', '/health/ready'); raise SystemExit(link.getresponse().status != 200)"]
+    CMD ["python3", "-c", "import http.client, os; host = os.environ['HITORMISS_HOST']; link = http.client.HTTPConnection({'0.0.0.0': '127.0.0.1', '::': '::1'}.get(host, host), int(os.environ['HITORMISS_PORT']), 4); link.request('GET', '/health/ready'); raise SystemExit(link.getresponse().status != 200)"]
 CMD ["hitormiss", "serve"]

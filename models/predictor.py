@@ -57,6 +57,10 @@ class Predictor(Model, ABC):
         }
 
     @classmethod
+    def takes_text(cls) -> bool:
+        return any(field.kind == "text" for field in cls.inputs)
+
+    @classmethod
     def reply_outputs(cls) -> list[str]:
         return [output.name for output in cls.outputs if output.in_replies]
 

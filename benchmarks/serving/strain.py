@@ -1,18 +1,27 @@
-"""hitormiss alone: growth with size, answers during the largest batches, and keep-alive stalls."""
+"""hitormiss alone: growth with size, and its answers while other callers strain it.
 
-import threading
+`python -m benchmarks.serving.strain DATA` runs this part of the serving benchmark by itself.
+"""
+
+import re
 import time
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from http.client import HTTPConnection
+from multiprocessing import get_context
+from pathlib import Path
 
 import numpy as np
+import psutil
 
-from benchmarks import processes
-from benchmarks.common import print_table
+from benchmarks import common, processes
 from benchmarks.processes import HITORMISS
 from benchmarks.serving.contest import SERVER_CORE
-from benchmarks.serving.inputs import Inputs, as_json
+from benchmarks.serving.inputs import Inputs, as_json, prepare
+from benchmarks.serving.loads import loads
 
+MOST_MILLISECONDS, MOST_MEBIBYTES = 100, 300
 Request = tuple[str, bytes | None]
 
 
@@ -35,34 +44,23 @@ def _with_new_players(shots: list[dict], number: int) -> Request:
     return as_json("shot", renamed + [shot for at, shot in enumerate(shots) if at % 10])
 
 
-def _p99_during(port: int, batch: Request, connections: int, probes: list[Request]) -> list[float]:
-    """Each probe's p99 while other connections send `batch` back to back."""
-    done = threading.Event()
-
-    def flood() -> None:
-        link = processes.connect(port)
-        while not done.is_set():
-            _milliseconds(link, batch)
-
-    with ThreadPoolExecutor(connections) as pool:
-        floods = [pool.submit(flood) for _ in range(connections)]
-        link, times = processes.connect(port), []
-        for _ in range(300):
-            times.append([_milliseconds(link, probe) for probe in probes])
-            time.sleep(0.01)
-        done.set()
-        for one in floods:
-            one.result()
-    return list(np.percentile(times, 99, axis=0))
-
-
-def report(inputs: dict[str, Inputs]) -> None:
-    texts, shots = inputs["review"].items, inputs["shot"].items
-    prose = " ".join(texts) * 8
-    port = processes.free_port()
-    rows = [["hitormiss alone", "Measured", "Target"]]
-    with processes.running(["taskset", "-c", SERVER_CORE, HITORMISS, "serve", "--port", port]):
+@contextmanager
+def _serving(workers: int = 1) -> Iterator[tuple[int, psutil.Process]]:
+    port, pinned = processes.free_port(), ["taskset", "-c", SERVER_CORE] if workers == 1 else []
+    command = [*pinned, HITORMISS, "serve", "--port", port, "--workers", workers]
+    with processes.running(command) as server:
         processes.wait_until_answered(port)
+        yield port, server
+
+
+def _peak_mebibytes(process: psutil.Process) -> float:
+    status = Path(f"/proc/{process.pid}/status").read_text()
+    return int(re.findall(r"VmHWM:\s*(\d+) kB", status)[0]) / 1024
+
+
+def _growth(texts: list[str], shots: list[dict]) -> Iterator[list[str]]:
+    prose = " ".join(texts) * 8
+    with _serving() as (port, _):
         for name, sized in {
             "1,000 to 10,000 reviews": lambda times: as_json("review", texts[: 1000 * times]),
             "1,000 to 10,000 shots": lambda times: as_json("shot", shots[: 1000 * times]),
@@ -73,29 +71,54 @@ def report(inputs: dict[str, Inputs]) -> None:
             "The same, all punctuation": lambda times: as_json("review", ["!?,." * 2500 * times]),
         }.items():
             small, large = (_median(port, sized(times)) for times in (1, 10))
-            rows.append([name, f"{small:.2f} to {large:.2f} ms: {large / small:.1f}x", "about 10x"])
+            yield [name, f"{small:.2f} to {large:.2f} ms: {large / small:.1f}x"]
 
         link = processes.connect(port)
         times = [_milliseconds(link, _with_new_players(shots[:1000], n)) for n in range(30)]
-        rows.append(["1,000 shots, 100 by new unknown players", f"{np.median(times):.2f} ms", ""])
-
-        probes = [("/health/ready", None), as_json("review", texts[:1]), as_json("shot", shots[:1])]
-        long_texts = [prose[at : at + 1600] for at in range(0, 16_000_000, 1600)]
-        for name, batch, connections in (
-            ("10,000 reviews in 16 MB", as_json("review", long_texts), 2),
-            ("10,000 shots", as_json("shot", shots[:10_000]), 2),
-            ("1,000 shots on 64 connections", as_json("shot", shots[:1000]), 64),
-        ):
-            p99s = ", ".join(f"{p99:.0f}" for p99 in _p99_during(port, batch, connections, probes))
-            rows.append(
-                [f"p99 of health, a review, a shot, during {name}", f"{p99s} ms", "under 100"]
-            )
+        yield ["1,000 shots, 100 by new unknown players", f"{np.median(times):.2f} ms"]
 
     medians = []
     for workers in (1, 2):
-        with processes.running([HITORMISS, "serve", "--port", port, "--workers", workers]):
-            processes.wait_until_answered(port)
+        with _serving(workers) as (port, _):
             time.sleep(2)  # Until the second worker has started too.
-            medians.append(f"{_median(port, probes[1], 50):.2f}")
-    rows.append(["Median on one connection, 1 and 2 workers", f"{', '.join(medians)} ms", "alike"])
-    print_table(rows[0], rows[1:])
+            medians.append(f"{_median(port, as_json('review', texts[:1]), 50):.2f}")
+    yield ["Median on one connection, 1 and 2 workers", f"{', '.join(medians)} ms"]
+
+
+def _under_loads(texts: list[str], shots: list[dict], seconds: float) -> Iterator[list[str]]:
+    long_review = as_json("review", [" ".join(texts)[:50_000]])
+    # The callers have a process of their own, so that their threads do not delay the probes.
+    with ProcessPoolExecutor(1, get_context("spawn")) as callers:
+        callers.submit(loads, texts[:100], shots[:10]).result()  # Warms the process up.
+        for name, load in loads(texts, shots).items():
+            with _serving() as (port, server):
+                link, running = processes.connect(port), callers.submit(load.run, port, seconds)
+                health, shot, review = [], [], []
+                while not running.done():
+                    health.append(_milliseconds(link, ("/health/live", None)))
+                    shot.append(_milliseconds(link, as_json("shot", shots[:1])))
+                    if len(health) % 10 == 1:
+                        began, (status, _) = time.perf_counter(), processes.ask(link, *long_review)
+                        review += [1000 * (time.perf_counter() - began)] * (status == 200)
+                    time.sleep(0.01)
+                p99s = [np.percentile(times, 99) for times in (health, shot, review)]
+                peak = _peak_mebibytes(server)
+            statuses = ", ".join(f"{n:,} x {code}" for code, n in sorted(running.result().items()))
+            verdict = "" if p99s[0] < MOST_MILLISECONDS and peak < MOST_MEBIBYTES else " MISSED"
+            yield [name, *(f"{p99:.0f}" for p99 in p99s), f"{peak:.0f}{verdict}", statuses]
+
+
+def report_loads(inputs: dict[str, Inputs], seconds: float = 8) -> None:
+    """Each load gets a fresh worker, whose peak memory is the kernel's high-water mark."""
+    header = ["Load", "Health's p99, ms", "A shot's", "A 50 KB review's", "Peak MiB", "Its replies"]
+    common.print_table(header, _under_loads(inputs["review"].items, inputs["shot"].items, seconds))
+
+
+def report(inputs: dict[str, Inputs]) -> None:
+    rows = _growth(inputs["review"].items, inputs["shot"].items)
+    common.print_table(["hitormiss alone", "Measured"], rows)
+    report_loads(inputs)
+
+
+if __name__ == "__main__":
+    report(prepare(common.parser(__doc__).parse_args().data))

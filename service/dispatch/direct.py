@@ -3,10 +3,11 @@
 A handler gets the body as bytes, whatever its Content-Type, and returns a dict or a Response.
 """
 
-from asyncio import Future, ensure_future, get_running_loop
+import asyncio
 from codecs import BOM_UTF8
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from io import BytesIO
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -14,8 +15,8 @@ from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from hitormiss.models.fields import Field
+from hitormiss.service.dispatch import scheduler
 from hitormiss.service.dispatch.budget import Share
-from hitormiss.service.dispatch.scheduler import INLINE_COST, MICRO_BATCH_COST, scheduler_of
 from hitormiss.service.errors import ApiError, busy, check_value, timed_out, unknown_name
 from hitormiss.service.formats.decoder import count_commas
 from hitormiss.service.formats.replies import to_json
@@ -51,6 +52,7 @@ class Endpoint:
     request_type: Any
     reply_type: Any
     query: Sequence[Field] = ()
+    takes_text: Callable[[Call], bool] = lambda _: True
     micro_batched: bool = False  # The handler then maps a list of calls to a list of replies.
     cost_per_byte: int = 1
     least_cost: int = 0
@@ -64,9 +66,9 @@ class Endpoint:
                 raise busy()
             call = Call(scope, await _read_body(scope, receive, share, settings))
             cost = self.least_cost + self.cost_per_byte * len(call.body)
-            if self.micro_batched and cost <= MICRO_BATCH_COST:
-                scheduler, key = scheduler_of(get_running_loop()), (self, scope["query_string"])
-                body, headers = _encoded(await scheduler.in_micro_batch(key, self.handler, call))
+            if self.micro_batched and scheduler.fits_micro_batch(cost, budget.requests):
+                ours, key = scheduler.of(asyncio.get_running_loop()), (self, scope["query_string"])
+                body, headers = _encoded(await ours.in_micro_batch(key, self.handler, call))
             else:
                 body, headers = await self._answer_in_lane(call, cost, receive, share)
             call.body = b""
@@ -81,11 +83,11 @@ class Endpoint:
             share.hold(0)
 
     async def _answer_in_lane(self, call: Call, cost: int, receive: Receive, share: Share) -> Any:
-        if MICRO_BATCH_COST < cost <= INLINE_COST:
-            cost += _VALUE_COST * count_commas(call.body)
+        most = scheduler.INLINE_TEXT_COST if self.takes_text(call) else scheduler.INLINE_COST
+        cost += _VALUE_COST * count_commas(call.body) if cost <= most else 0
         # Once the body is read, the only message left to receive is that the caller has gone.
-        may_wait = cost > INLINE_COST or share.budget.requests > _FEW_REQUESTS
-        gone = ensure_future(receive()) if may_wait else Future()
+        may_wait = cost > most or share.budget.requests > _FEW_REQUESTS
+        gone = asyncio.ensure_future(receive()) if may_wait else asyncio.Future()
 
         def answer() -> Any:
             if share.is_refused(cost):  # Unread replies may have spent the budget in the meantime.
@@ -95,7 +97,9 @@ class Endpoint:
             return _encoded(self.handler([call])[0] if self.micro_batched else self.handler(call))
 
         try:
-            reply = await scheduler_of(get_running_loop()).in_lane(cost, answer)
+            reply = await scheduler.of(asyncio.get_running_loop()).in_lane(
+                cost, answer, cost > most
+            )
             if gone.done():
                 raise ApiError(408, "timeout", (), "The caller has gone.")
             return reply
@@ -110,20 +114,19 @@ async def _read_body(scope: Scope, receive: Receive, share: Share, settings: Set
             stated = int(value)
         elif name == b"content-encoding" and value.lower() != b"identity":
             raise ApiError(415, "encoding", ["body"], "Send the body uncompressed.")
-    parts = []
+    body = BytesIO()
     while stated <= most:
         message = await receive()
         if message["type"] != "http.request":
             raise timed_out(settings.request_seconds)
-        parts.append(message.get("body", b""))
-        share.hold(share.bytes + len(parts[-1]))
+        share.hold(share.bytes + body.write(message.get("body", b"")))
         if share.bytes > most:
             break
         if share.is_refused(share.bytes):
             raise busy()
         if not message.get("more_body"):
             # Windows tools start UTF-8 with a byte order mark, which RFC 8259 lets us ignore.
-            return b"".join(parts).removeprefix(BOM_UTF8)
+            return body.getvalue().removeprefix(BOM_UTF8)
     advice = f"The body is larger than {most:,} bytes. Split it into several requests."
     raise ApiError(413, "too_large", ["body"], advice)
 

@@ -90,6 +90,7 @@ def add_to(api: Api) -> None:
 
     # Tensors pack more items into a byte than objects do.
     endpoint = Endpoint(infer, decoder.kind, InferenceReply, kinds[0].options, cost_per_byte=2)
+    endpoint.takes_text = lambda call: find(**call.scope["path_params"]).takes_text()
     for by, suffix, path in (("model", "", _MODEL), ("version", "_version", _VERSION)):
         api.get(path, name=f"{by}_metadata", tags=[_TAG])(metadata)
         api.get(f"{path}/ready", name=f"{by}_ready", tags=[_TAG])(ready)

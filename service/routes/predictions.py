@@ -25,8 +25,8 @@ class TaskRoutes:
 
         item, items, task = self.reader.single.kind, self.reader.batch.kind, kind.task
         reply, replies, explanation = reply_types(kind)
+        batch = Endpoint(self.predict_batch, items, replies, query, lambda _: kind.takes_text())
         predict = Endpoint(self.predict, item, reply, query, micro_batched=True)
-        batch = Endpoint(self.predict_batch, items, replies, query)
         explain = Endpoint(self.explain, item, explanation, query, micro_batched=True)
         explain.cost_per_byte, why = _EXPLANATION_COST, kind.explained_by
         api.post_direct(f"/predict/{task}", predict, f"predict_{task}", f"{task}s")

@@ -92,7 +92,7 @@ def add_to(api: Api, reviews: TaskRoutes) -> None:
     endpoint = Endpoint(predict_film, reviews.reader.batch.kind, FilmReply, reviews.query)
     api.post_direct("/predict/film", endpoint, "predict_film", "reviews")
     # A search costs as much as the index is large, so even a short one leaves the event loop.
-    endpoint = Endpoint(search, searches.kind, SearchReply, index_query, least_cost=INLINE_COST + 1)
+    endpoint = Endpoint(search, searches.kind, SearchReply, index_query, least_cost=INLINE_COST)
     api.post_direct("/search/reviews", endpoint, "search_reviews", "reviews")
 
     @api.get("/explain/words", response_model=TopWords, tags=["reviews"])

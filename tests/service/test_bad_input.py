@@ -36,10 +36,11 @@ def test_a_coordinate_must_be_a_finite_number(client, value, rest):
         ("shot_type", SECRET, "NBA action name"),
         ("position", SECRET, "guard, forward or center"),
         ("player", [SECRET], "string"),
-        ("player", "a" * 101, "100"),
-        ("period", 0, "1"),
+        ("player", "a" * 101, "longer than 100 characters"),
+        ("period", 0, "greater than or equal to 1"),
+        ("period", 3.9999999999, "multiple of 1"),
         ("period", 1.5, "multiple of 1"),
-        ("seconds_left", 721, "720"),
+        ("seconds_left", 721, "less than or equal to 720"),
         ("shottype", "dunk", "Nearest valid names: shot_type"),
         ("y", 120, "-5 to 99"),
         ("x", -220, "NBA tenths of a foot from the hoop: add ?frame=nba"),
@@ -74,6 +75,7 @@ def test_a_bad_text_is_named(client, text):
         rb'{"text": "\ud800"}',
         rb'{"text": "ok", "\ud800": 1}',
         b'{"text": "ok", "<secret>": 1}',
+        b'{"text": 5, "text": "secret"}',
     ],
 )
 def test_a_body_that_is_not_the_right_json(client, body):
@@ -87,7 +89,11 @@ def test_a_body_that_is_not_the_right_json(client, body):
         ("POST", "/predict/shot?model=review", 422, "Use one of: shot"),
         ("POST", "/predict/shot?frame=secret%ff", 422, "court, nba"),
         ("GET", "/explain/words?top=secret", 422, "integer"),
-        ("GET", "/explain/words?top=0", 422, "1"),
+        ("GET", "/explain/words?top=0", 422, "greater than or equal to 1"),
+        ("GET", "/explain/words?modle=secret", 422, "Unknown name"),
+        ("POST", "/predict/shot?Frame=nba", 422, "Nearest valid names: frame"),
+        ("POST", "/explain/shot?modle=secret", 422, "Nearest valid names: model"),
+        ("POST", "/v1/models/shot:predict", 404, 'protocol="v2"'),
         ("GET", "/models/secret", 404, "review, review-nb, shot"),
         ("GET", "/secret", 404, "/docs"),
         ("GET", "/predict/shot", 405, "Allow"),
@@ -101,6 +107,33 @@ def test_a_bad_address(client, method, path, status, remedy):
 def test_an_error_stays_small_however_much_is_wrong(client):
     refusal(client.post("/predict/shot/batch", json={"shots": [{"x": SECRET}] * 10_000}))
     refusal(client.post("/predict/shot", json={f"field{number}": 1 for number in range(5000)}))
+
+
+@pytest.mark.parametrize("count", [65, 50_000, 200_000])
+def test_an_object_with_very_many_keys_is_refused_without_a_finding_for_each(client, count):
+    keys = {f"{number:x}": [] for number in range(count)}
+    for path, body, status in (
+        ("/predict/shot", keys, 422),
+        ("/predict/shot/batch", {"shots": [{"x": 1, "y": 1}, keys]}, 422),
+        ("/v2/models/shot/infer", {"inputs": [], "parameters": keys}, 400),
+    ):
+        detail = refusal(client.post(path, json=body), status)
+        assert (detail["type"], detail["loc"]) == ("too_long", ["body"])
+
+
+@pytest.mark.parametrize(
+    ("shot", "kind", "field"),
+    [
+        ({"x": 0}, "missing", "y"),
+        ({"x": 1, "y": None}, "float_type", "y"),
+        ({"x": 1, "y": 1, "x_Coordinate": 1}, "extra_forbidden", "x_Coordinate"),
+    ],
+)
+def test_a_required_field_is_given_exactly_once(client, shot, kind, field):
+    detail = refusal(client.post("/predict/shot", json=shot))
+    assert (detail["type"], detail["loc"]) == (kind, ["body", field])
+    detail = refusal(client.post("/predict/shot/batch", json={"shots": [{"x": 0, "y": 0}, shot]}))
+    assert (detail["type"], detail["loc"]) == (kind, ["body", "shots", 1, field])
 
 
 def test_the_bad_item_is_found_deep_in_a_large_batch(client):

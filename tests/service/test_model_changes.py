@@ -2,12 +2,17 @@ import os
 import shutil
 import signal
 import subprocess
+from unittest.mock import Mock
 
 import httpx
+import orjson
 import pytest
+from fastapi.testclient import TestClient
 
 from hitormiss.models import catalog, modelfile
 from hitormiss.models.errors import UserError
+from hitormiss.service.app import create_app
+from hitormiss.service.settings import Settings
 from hitormiss.service.store import ModelStore
 from tests.servers import COMMAND, serving, wait_for
 
@@ -41,6 +46,35 @@ def test_swap_refusal_rollback_and_removal(tmp_path, small_models):
     (tmp_path / "extra.joblib").unlink()
     assert after_refresh() == (version(catalog.SHIPPED["review"]), [])
     assert "extra" not in store.models
+
+
+def test_files_that_cannot_be_models_are_listed_and_the_rest_still_load(tmp_path, small_models):
+    store = ModelStore(tmp_path)
+    os.mkfifo(tmp_path / "a-pipe.joblib")
+    with (tmp_path / "huge.joblib").open("wb") as sparse:
+        sparse.truncate(5 * 2**30)
+    (tmp_path / "loop.joblib").symlink_to(tmp_path / "loop.joblib")
+    (tmp_path / os.fsdecode(b"caf\xe9.joblib")).touch()
+    shutil.copy(small_models / "small-shot.joblib", tmp_path)
+    for _ in range(2):
+        store.refresh()
+        assert [name[:3] for name in store.problems] == ["a-p", "caf", "hug", "loo"]
+    assert "small-shot" in store.models
+    assert orjson.dumps(store.problems)
+
+
+@pytest.mark.parametrize(("owner", "step"), [(catalog, "read"), (ModelStore, "refresh")])
+def test_the_watcher_reports_any_failure_and_goes_on(
+    tmp_path, small_models, monkeypatch, caplog, owner, step
+):
+    with TestClient(create_app(Settings(models=tmp_path, reload_seconds=0.01))) as client:
+        with monkeypatch.context() as patch:
+            patch.setattr(owner, step, Mock(side_effect=MemoryError))
+            (tmp_path / "first.joblib").touch()
+            wait_for(lambda: [record for record in caplog.records if record.levelname == "ERROR"])
+        shutil.copy(small_models / "small-shot.joblib", tmp_path)
+        assert wait_for(lambda: client.get("/models/small-shot").is_success)
+        assert list(client.get("/models").json()["problems"]) == ["first.joblib"]
 
 
 def test_a_folder_that_vanishes_changes_nothing(tmp_path, small_models):

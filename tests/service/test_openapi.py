@@ -3,6 +3,11 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import pytest
+from fastapi.testclient import TestClient
+
+from hitormiss.service.app import create_app
+from hitormiss.service.settings import Settings
 from tests.servers import COMMAND, serving
 
 # Cases for each route. Raise it for a long run.
@@ -13,21 +18,36 @@ CHECKS = (
 )
 
 
-def test_every_documented_example_works(client):
+@pytest.fixture(scope="module")
+def with_index(tmp_path_factory, small_models):
+    folder = tmp_path_factory.mktemp("index")
+    subprocess.run([COMMAND, "index", small_models / "reviews.csv", "--out", folder], check=True)
+    return folder
+
+
+def test_every_route_runs_from_its_own_example_even_after_a_swap(
+    with_index, small_models, tmp_path
+):
+    folder = shutil.copytree(with_index, tmp_path / "models")
+    client = TestClient(create_app(Settings(models=folder)))
+    client.get("/openapi.json")
+    shutil.copy(small_models / "small-shot.joblib", folder / "shot.joblib")
+    client.app.store.refresh()
     document = client.get("/openapi.json").json()
-    tried = 0
+    assert len(document["paths"]) > 20
     for path, operations in document["paths"].items():
-        if "post" in operations and "{version}" not in path and "search" not in path:
-            schema = operations["post"]["requestBody"]["content"]["application/json"]["schema"]
-            for example in document["components"]["schemas"][Path(schema["$ref"]).name]["examples"]:
-                assert client.post(path.format(name="shot"), json=example).status_code == 200
-                tried += 1
-    assert tried == 8
+        for method, operation in operations.items():
+            in_path = [one for one in operation["parameters"] if one["in"] == "path"]
+            names = {one["name"]: one["examples"].popitem()[1]["value"] for one in in_path}
+            body = None
+            if method == "post":
+                name = operation["requestBody"]["content"]["application/json"]["schema"]["$ref"]
+                (body,) = document["components"]["schemas"][Path(name).name]["examples"]
+            assert client.request(method, path.format(**names), json=body).status_code == 200, path
 
 
-def test_schemathesis_finds_no_fault(tmp_path, small_models):
-    subprocess.run([COMMAND, "index", small_models / "reviews.csv", "--out", tmp_path], check=True)
-    with serving(f"--models={tmp_path}") as server:
+def test_schemathesis_finds_no_fault(tmp_path, with_index):
+    with serving(f"--models={with_index}") as server:
         schemathesis = shutil.which("schemathesis", path=Path(COMMAND).parent)
         options = [f"--checks={CHECKS}", f"--max-examples={EXAMPLES}", "--seed=1"]
         options += ["--phases=examples,coverage,fuzzing", "--generation-database=none"]

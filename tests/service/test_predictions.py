@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
+from hitormiss.models import catalog
 from tests import samples
 from tests.servers import serving
 
@@ -79,6 +80,7 @@ def test_a_large_batch_agrees_with_a_small_one(client):
 
 def test_a_batch_with_other_field_names_agrees_with_a_plain_one(client):
     renamed = [{"x_Coordinate" if key == "x" else key: shot[key] for key in shot} for shot in SHOTS]
+    renamed[1] = SHOTS[1]
     replies = [post(client, "/predict/shot/batch", {"shots": shots}) for shots in (SHOTS, renamed)]
     assert replies[0] == replies[1]
 
@@ -123,6 +125,16 @@ def test_the_longest_text_of_symbols_is_unknown(client, text):
     assert post(client, "/explain/words", {"text": text})["label"] == "unknown"
 
 
+def test_a_films_score_follows_its_reviews(client):
+    texts = ["A superb, moving film."] * 30 + ["Dull and tedious."] * 10 + ["\u0416\u0443\u043a"]
+    reply = post(client, "/predict/film", {"texts": texts})
+    assert reply["low"] < reply["share"]["fresh"] < reply["high"]
+    assert reply["share"] == pytest.approx({"fresh": 0.75, "rotten": 0.25}, abs=0.05)
+    assert (reply["reviews"], reply["unknown"], reply["model"][:7]) == (41, 1, "review@")
+    for bad, place in (([], ["body", "texts"]), (["good", " "], ["body", "texts", 1])):
+        assert client.post("/predict/film", json={"texts": bad}).json()["detail"][0]["loc"] == place
+
+
 def test_top_words(client):
     words = client.get("/explain/words?top=3").json()["words"]
     assert {label: len(listed) for label, listed in words.items()} == {"fresh": 3, "rotten": 3}
@@ -137,7 +149,7 @@ def test_any_content_type_is_read_as_json(client, content_type):
 
 def test_cards_and_health(client):
     listed = client.get("/models").json()
-    assert [model["name"] for model in listed["models"]] == ["review", "review-nb", "shot"]
+    assert [model["name"] for model in listed["models"]] == sorted(catalog.SHIPPED)
     for model in listed["models"]:
         card = client.get(f"/models/{model['name']}").json()
         assert card["metrics"]["log_loss"] < card["base_rate_metrics"]["log_loss"]

@@ -1,33 +1,27 @@
-"""What only a real process and real sockets can show."""
+"""Starting and stopping real servers."""
 
-import asyncio
 import gc
 import http.client
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
-import threading
+import time
 from pathlib import Path
+from unittest.mock import Mock
 
 import httpx
 import psutil
 import pytest
 
-from hitormiss.models.review.model import ReviewModel
-from hitormiss.service.app import create_app
 from hitormiss.service.server import run as service_server
-from hitormiss.service.settings import MIB, Settings
+from hitormiss.service.settings import Settings
 from tests.servers import COMMAND, serving, wait_for
 
+ROOT = Path(__file__).parents[2]
 HEAD = b"POST /predict/review/batch HTTP/1.1\r\nhost: test\r\n"
-
-
-@pytest.fixture(scope="module")
-def server():
-    with serving() as running:
-        yield running
 
 
 def reply_on(connection):
@@ -38,49 +32,6 @@ def reply_on(connection):
 
 def padded(size):
     return b'{"texts": ["good"]}'.ljust(size)
-
-
-def test_one_byte_over_the_body_limit_is_refused_without_the_rest(server):
-    with server.connect() as connection:
-        connection.sendall(HEAD + b"content-length: %d\r\n\r\n" % (16 * MIB + 1))
-        assert reply_on(connection)[0] == 413
-    with server.connect() as connection:
-        size = b"%x\r\n" % (32 * MIB)
-        connection.sendall(
-            HEAD + b"transfer-encoding: chunked\r\n\r\n" + size + padded(16 * MIB + 1)
-        )
-        assert reply_on(connection)[0] == 413
-
-
-def test_a_client_that_sends_it_all_still_hears_the_refusal(server):
-    with httpx.Client(base_url=server.url) as client:
-        statuses = [
-            client.post("/predict/review/batch", content=padded(size)).status_code
-            for size in (16 * MIB + 1, 16 * MIB)
-        ]
-    assert statuses == [413, 200]
-
-
-def test_endless_headers_are_refused(server):
-    with server.connect() as connection:
-        connection.sendall(HEAD + b"filler: " + b"a" * 70_000)
-        assert reply_on(connection)[0] == 431
-
-
-@pytest.mark.parametrize("workers", [1, 2])
-def test_slow_senders_get_408_and_idle_connections_do_not(workers):
-    with serving("--request-seconds=0.3", workers=workers) as server, server.connect() as patient:
-        whole = HEAD + b"content-length: 19\r\n\r\n" + padded(19)
-        patient.sendall(whole)
-        assert reply_on(patient)[0] == 200
-        for start in (HEAD, whole[:-3]):
-            with server.connect() as connection:
-                connection.sendall(start)
-                assert reply_on(connection)[0] == 408
-        patient.sendall(whole)
-        assert reply_on(patient)[0] == 200
-        patient.sendall(HEAD)
-        assert reply_on(patient)[0] == 408
 
 
 @pytest.mark.parametrize("limit", ["--max-requests-in-flight=1", "--max-bytes-in-flight=100000"])
@@ -96,32 +47,6 @@ def test_too_much_work_in_flight_gets_503_until_it_clears(limit):
             assert ask().headers["retry-after"] == "1"
             assert httpx.get(f"{server.url}/health/ready").status_code == 200
         assert wait_for(lambda: ask().status_code == 200)
-
-
-def test_health_and_single_predictions_do_not_wait_for_a_batch(monkeypatch):
-    started, release, predict = threading.Event(), threading.Event(), ReviewModel.answer
-
-    def held(self, columns, wanted):
-        if len(columns["text"]) > 1:
-            started.set()
-            assert release.wait(20)
-        return predict(self, columns, wanted)
-
-    async def scenario():
-        transport = httpx.ASGITransport(create_app(Settings()))
-        async with httpx.AsyncClient(transport=transport, base_url="http://test") as client:
-            body = {"texts": ["good " * 300] * 1000}
-            batch = asyncio.create_task(client.post("/predict/review/batch", json=body))
-            await asyncio.to_thread(started.wait, 20)
-            assert (await client.get("/health/live")).status_code == 200
-            for text in ("good", "good " * 10_000):
-                assert (await client.post("/predict/review", json={"text": text})).is_success
-            assert not batch.done()
-            release.set()
-            assert (await batch).is_success
-
-    monkeypatch.setattr(ReviewModel, "answer", held)
-    asyncio.run(scenario())
 
 
 def test_connections_have_no_nagle_delay():
@@ -149,22 +74,71 @@ def test_sigterm_lets_a_batch_finish_and_leaves_no_child(workers):
         assert [child for child in alive if child.status() != psutil.STATUS_ZOMBIE] == []
 
 
-def test_each_worker_has_one_blas_thread():
-    with serving(workers=2) as server:
-        for worker in server.worker_ids():
-            assert psutil.Process(worker).environ()["OPENBLAS_NUM_THREADS"] == "1"
+def test_workers_survive_a_slow_start_and_exit_with_their_parent(tmp_path):
+    # Python runs this in every process before anything else. uvicorn's own patience is 5 seconds.
+    slow = "import sys, time\nif '--multiprocessing-fork' in sys.argv: time.sleep(6)"
+    (tmp_path / "sitecustomize.py").write_text(slow)
+    with serving(workers=2, env={"PYTHONPATH": str(tmp_path)}) as server:
+        assert server.events("Child process") == []
+        workers = [psutil.Process(worker) for worker in server.worker_ids()]
+        assert [worker.environ()["OPENBLAS_NUM_THREADS"] for worker in workers] == ["1", "1"]
+        server.process.kill()
+        assert wait_for(lambda: server.log_file.read_text().count("Finished server process") == 2)
+        with pytest.raises(ConnectionRefusedError):
+            server.connect()
 
 
-def test_a_busy_port_and_an_empty_key_list_are_explained(server):
-    for port, env, cause in (
-        (httpx.URL(server.url).port, {}, "--port"),
-        (0, {"HITORMISS_API_KEYS": " , "}, "holds no key"),
-    ):
-        command = [COMMAND, "serve", f"--port={port}"]
-        ran = subprocess.run(
-            command, env=os.environ | env, capture_output=True, text=True, timeout=60
-        )
-        assert (ran.returncode, cause in ran.stderr, "Traceback" in ran.stderr) == (1, True, False)
+def test_it_drains_after_sigterm_and_ignores_an_inherited_metrics_folder(tmp_path):
+    inherited = {"PROMETHEUS_MULTIPROC_DIR": str(tmp_path / "missing")}
+    with serving("--drain-seconds=3", env=inherited) as server:
+        server.process.terminate()
+        wait_for(lambda: server.events("Shutting down"))
+        time.sleep(0.3)  # Without a drain, the port closes at once.
+        reply = httpx.post(f"{server.url}/predict/review", json={"text": "good"})
+        assert (reply.status_code, reply.headers["connection"]) == (200, "close")
+        assert 'probability_count{model="review"} 1.0' in httpx.get(f"{server.url}/metrics").text
+
+
+@pytest.mark.parametrize("target", ["hitormiss.service.app:app", "service.app:app"])
+def test_plain_uvicorn_serves_it_with_the_environments_settings(target):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    command = [sys.executable, "-m", "uvicorn", target, "--host=127.0.0.1", f"--port={port}"]
+    env = os.environ | {"HITORMISS_MAX_BATCH_ITEMS": "1"}
+    with subprocess.Popen(command, cwd=ROOT, env=env) as process:
+        try:
+            url = f"http://127.0.0.1:{port}/predict/review/batch"
+            assert wait_for(lambda: httpx.post(url, json={"texts": ["good"]})).status_code == 200
+            assert httpx.post(url, json={"texts": ["good"] * 2}).status_code == 422
+        finally:
+            process.terminate()
+
+
+@pytest.mark.parametrize(
+    ("host", "called"), [("0.0.0.0", "127.0.0.1"), ("::", "::1"), ("127.0.0.2", "127.0.0.2")]
+)
+def test_the_images_health_check_calls_an_address_that_the_server_has(monkeypatch, host, called):
+    command = re.findall(r"^ +CMD (.*)", (ROOT / "Dockerfile").read_text(), re.MULTILINE)[0]
+    connection = Mock()
+    connection().getresponse().status = 200
+    monkeypatch.setattr(http.client, "HTTPConnection", connection)
+    monkeypatch.setattr(os, "environ", {"HITORMISS_HOST": host, "HITORMISS_PORT": "8001"})
+    with pytest.raises(SystemExit, match="False"):
+        exec(json.loads(command)[-1])
+    assert connection.call_args.args[:2] == (called, 8001)
+
+
+def test_a_busy_port_and_bad_settings_are_explained():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        for port, env, cause in (
+            (taken.getsockname()[1], {}, "Choose another --port"),
+            (0, {"HITORMISS_API_KEYS": ""}, "holds no key"),
+            (0, {"HITORMISS_WORKERS": "many"}, "--workers (or HITORMISS_WORKERS)"),
+        ):
+            command, env = [COMMAND, "serve", f"--port={port}"], os.environ | env
+            ran = subprocess.run(command, env=env, capture_output=True, text=True, timeout=60)
+            assert (ran.returncode, "Traceback" in ran.stderr) == (1, False)
+            assert cause in ran.stderr
 
 
 def test_it_binds_loopback_unless_the_environment_says_otherwise(hitormiss, monkeypatch):
@@ -181,8 +155,9 @@ def test_it_binds_loopback_unless_the_environment_says_otherwise(hitormiss, monk
     ]
 
 
-def test_serving_imports_no_training_library():
-    program = "import sys, hitormiss.cli.main, hitormiss.service.server.run, hitormiss.service.app"
+def test_importing_the_service_loads_no_model_and_no_training_library():
+    program = "import hitormiss.models.catalog as catalog; catalog.read = None; "
+    program += "import sys, hitormiss.cli.main, hitormiss.service.server.run, hitormiss.service.app"
     program += "; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "fastapi" in modules
