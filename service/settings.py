@@ -39,7 +39,7 @@ class Settings(BaseSettings):
     max_depth: int = Field(default=16, ge=5, le=200, description="Of JSON. Beyond it, 422.")
     request_seconds: float = Field(default=30, ge=0.01, description="To send a request, or 408.")
     max_requests_in_flight: int = Field(default=1024, ge=1, description="Beyond it, 503.")
-    max_bytes_in_flight: int = Field(default=128 * MIB, ge=1, description="Beyond it, 503.")
+    max_bytes_in_flight: int = Field(default=64 * MIB, ge=1, description="Beyond it, 503.")
 
     @model_validator(mode="after")
     def _refuse_empty_keys(self) -> Self:
