@@ -74,7 +74,9 @@ def swallows_rows(cells: Sequence[str], dialect: Dialect) -> bool:
     # Doubled quotes, or a second quoted cell, show that the writer knew how to quote.
     if dialect.quotes or len(cells) == 1 or len(spanning) != 1 or '"' in spanning[0]:
         return False
-    lines = list(filter(str.strip, separator.join(cells).splitlines()))
+    if separator not in spanning[0] or "\n" not in spanning[0]:
+        return False
+    lines = [line.rstrip("\r") for line in separator.join(cells).split("\n") if line.strip("\r")]
     unlike = (line for line in lines if not _is_like(line.split(separator), cells, separator))
     return next(islice(unlike, len(lines) // _LINES_PER_MISFIT, None), None) is None
 
