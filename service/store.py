@@ -111,6 +111,7 @@ class ModelStore:
         task = old.task if old else catalog.SHIPPED_TASKS.get(name, model.task)
         if model.task != task:
             raise UserError(f"{path} has the task {model.task}, but {name} has {task}. Rename it.")
+        del model.contents  # Only saving and training need the file's contents again.
         self.models = dict(sorted((self.models | {name: model}).items()))
         logs.info("model loaded", model=model.id)
         if self._last_good and path.parent != self._last_good:

@@ -29,9 +29,8 @@ class _Versions(Collector):
         for model in self._store.models.values():
             serving.add_metric([model.name, model.checksum], 1)
         yield serving
-        yield GaugeMetricFamily(
-            "hitormiss_model_problems", "Model files that were refused.", len(self._store.problems)
-        )
+        refused = len(self._store.problems)
+        yield GaugeMetricFamily("hitormiss_model_problems", "Model files refused.", refused)
 
 
 class Metrics:

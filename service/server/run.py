@@ -1,5 +1,6 @@
 """`hitormiss serve`: one worker in this process, or several under a supervisor."""
 
+import ctypes
 import gc
 import logging.config
 import multiprocessing
@@ -62,6 +63,8 @@ def _load(settings: Settings, last_good: Path | None = None) -> ASGIApp:
     if supervisor := multiprocessing.parent_process():
         threading.Thread(target=_stop_after, args=[supervisor.join], daemon=True).start()
     app = create_app(settings, last_good)
+    with suppress(AttributeError, TypeError):  # Only glibc keeps the megabytes that loading freed.
+        ctypes.CDLL(None).malloc_trim(0)
     gc.freeze()  # What is loaded now lives for good, so the collector need not walk it.
     gc.enable()
     sys.setswitchinterval(_SWITCH_SECONDS)
