@@ -21,7 +21,7 @@ from hitormiss.training.splits import SEED
 # A little past where 99.5% of each family's shots come from.
 _REACH = {"dunk": 10, "layup": 16, "hook": 22, "floater": 32, "fadeaway": 35, "jumper": 100}
 _HEAVE_DISTANCE = 42
-_MIN_ACTION_SHOTS = 20
+_MIN_ACTION_SHOTS = 10
 
 # Every shot is seen once whole and twice masked. The shares add up to one shot, so that the priors
 # keep their meaning.

@@ -10,9 +10,8 @@ from hitormiss.models.spelling import name_key
 
 _RANGE_EDGES = [7, 22]  # In feet: between the rim, mid-range and threes.
 # A share of shots is taken as if the player had this many more, spread as the league's are.
-_PRIOR_SHOTS = 5
-# One season cannot show who is new, so those who shoot least, up to this share of shots, stand in.
-_NEWCOMER_SHARE = 0.1
+_PRIOR_SHOTS = 10
+_LEAST_USED_SHARE = 0.1  # Of all shots. Newcomers take about as many in a season.
 
 
 def listed(rows: pl.DataFrame, known: Roster | None) -> list[Player]:
@@ -87,14 +86,17 @@ def habits(codes: Ints, distance: Floats, years: Ints, code_count: int) -> Float
 
 
 def by_newcomers(codes: Ints, years: Ints) -> Flags:
-    """The shots that players took in their first season, if that is not the rows' first too."""
+    """The shots of players whom a model of earlier seasons would hardly know.
+
+    Those are players in their first season, and those who shoot least. One year's rookies alone
+    are too few to judge the next year's by, and a single season does not show who is new.
+    """
     first_year = np.full(codes.max() + 1, years.max())
     np.minimum.at(first_year, codes, years)
-    is_debut: Flags = (codes > 0) & (years == first_year.take(codes)) & (years > years.min())
-    if is_debut.any():
-        return is_debut
+    is_debut = (years == first_year.take(codes)) & (years > years.min())
     shots = np.bincount(codes)
     shots[0] = 0
     order = shots.argsort(kind="stable")
-    least_used = order[shots[order].cumsum() <= _NEWCOMER_SHARE * shots.sum()]
-    return (codes > 0) & np.isin(codes, least_used)
+    least_used = order[shots[order].cumsum() <= _LEAST_USED_SHARE * shots.sum()]
+    flags: Flags = (codes > 0) & (is_debut | np.isin(codes, least_used))
+    return flags

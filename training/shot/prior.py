@@ -43,40 +43,51 @@ _FINE_DISTANCE = Curve(
 )
 _DISTANCE = Curve("distance", [0, 2, 4, 7, 12, 18, 24, 28, 35])
 _RANGE = Curve("distance", [2, 12, 24])  # The rim, mid-range and threes.
+# Mid-range skill is partly that at the rim, and partly that from three.
+_RIM_OR_NOT, _ARC_OR_NOT = Curve("distance", [2, 12]), Curve("distance", [16, 24])
+_SIDE = Curve("angle", [-180, -90, -40, 0, 40, 90, 180])
 _OFF_CENTRE = Curve("angle", [0, 20, 40, 60, 75, 90, 105, 130, 180], is_symmetric=True)
 _FINE_CLOCK = Curve("seconds_left", [0, 1, 2, 3, 5, 8, 15, 25, 40, 120, 360, 660, 700, 720])
 _CLOCK = Curve("seconds_left", [0, 3, 8, 30, 120, 720])
 
 RING_EDGES = [0.5, 1, 1.5, 2, 2.5, 3, 4, 5, 7, 10, 16, 22, 26]
-_TRACKED_RANGES = [2, 6, 14, 24]  # In feet. Tracking effects change gradually between these.
+_RANGES = [2, 6, 14, 24]  # In feet. An effect by "range" changes gradually between these.
 
 # A small spread shrinks hard: a player needs hundreds of shots to move far from others like him.
 # No effect of a player spans all distances, so skill at the rim does not carry to the arc.
 EFFECTS = [
     Effect([], _TREND, 5),
-    Effect([], _FINE_DISTANCE, 0.7),
+    Effect([], _FINE_DISTANCE, 0.4),
     Effect(["ring"], _OFF_CENTRE, 0.08),
-    Effect(["detail"], _FINE_DISTANCE, 0.4),
-    Effect(["detail", "ring"], _OFF_CENTRE, 0.15),
+    Effect(["detail"], _FINE_DISTANCE, 0.25),
+    Effect(["detail", "ring"], _OFF_CENTRE, 0.12),
     Effect(["family"], None, 1),
-    Effect(["family"], _DISTANCE, 0.4),
+    Effect(["family"], _DISTANCE, 0.3),
+    Effect(["family"], _FINE_DISTANCE, 0.12),
+    Effect(["family", "ring"], _OFF_CENTRE, 0.12),
+    Effect(["family", "range"], _OFF_CENTRE, 0.12),
+    Effect(["family", "range"], _SIDE, 0.06),
     Effect(["shot_type"], None, 0.4),
-    Effect(["shot_type"], _DISTANCE, 0.25),
-    Effect(["shot_type"], _OFF_CENTRE, 0.12),
+    Effect(["shot_type"], _DISTANCE, 0.22),
+    Effect(["shot_type"], _OFF_CENTRE, 0.08),
+    Effect(["shot_type", "ring"], None, 0.1),
     Effect(["position"], _DISTANCE, 0.1),
     Effect(["position", "shot_type"], None, 0.08),
-    Effect(["standing"], None, 0.15),
-    Effect(["standing"], _RANGE, 0.05),
-    Effect(["habits"], _RANGE, 0.1),
-    Effect(["habits", "family"], None, 0.05),
-    Effect(["player"], _RANGE, 0.14),
-    Effect(["player"], _DISTANCE, 0.07),
+    Effect(["standing"], None, 0.08),
+    Effect(["standing"], _RANGE, 0.03),
+    Effect(["habits"], _RANGE, 0.035),
+    Effect(["habits", "family"], None, 0.025),
+    Effect(["player"], _RANGE, 0.09),
+    Effect(["player"], _RIM_OR_NOT, 0.07),
+    Effect(["player"], _ARC_OR_NOT, 0.07),
+    Effect(["player"], _DISTANCE, 0.08),
     Effect(["player", "family"], None, 0.08),
-    Effect(["player", "shot_type"], None, 0.1),
+    Effect(["player", "shot_type"], None, 0.11),
     Effect([], _FINE_CLOCK, 0.3),
     Effect(["period"], None, 0.05),
+    Effect(["period", "family"], None, 0.06),
     Effect(["period"], _CLOCK, 0.05),
-    Effect(["family"], _CLOCK, 0.1),
+    Effect(["family"], _CLOCK, 0.13),
 ]
 
 _TRACKING_KNOTS: dict[str, list[float]] = {
@@ -165,7 +176,7 @@ def views_of(featurizer: ShotFeaturizer, habits: Floats, inherited_players: int)
         "player": View("player", sparse.diags_array(is_listed.astype(np.float64))),
         "standing": View("player", np.column_stack([is_added, is_newcomer]).astype(np.float64)),
         "habits": View("player", habits),
-        "range": View("ring", _interpolation(ring_middles, _TRACKED_RANGES)),
+        "range": View("ring", _interpolation(ring_middles, _RANGES)),
     }
 
 
