@@ -78,6 +78,8 @@ MATTERS_OF_FACT = """
     daughter kids children girl girls boy boys girlfriend boyfriend man woman people someone anyone
     school class work job teacher world war history country city town century era life age also
     still yet already again only just will was were had has about before after during together
+    finished halfway copy phones decades debut nominated awards appears appear figure side date
+    lines numbers project opera spy paper card cover names plan media urban community system
 """
 # Everyday verdicts, which critics use too seldom or too loosely for counts to show it.
 EVERYDAY_OPINIONS = """
