@@ -12,8 +12,11 @@ from numpy.typing import NDArray
 
 Seeds = NDArray[np.uint16]
 
-_MOST_LOAD = 0.88
+# The share of slots that may be filled. A fuller table takes longer to arrange, and a small one
+# might have no arrangement at all.
+_MOST_LOAD, _MOST_LARGE_LOAD, _LARGE = 0.65, 0.86, 2**19
 _SLOTS_PER_GROUP_BITS = 3
+_BLOCK = 2**14  # Keys placed at once. Large temporary arrays would leave the process larger.
 _GOLDEN = 0x9E3779B97F4A7C15
 
 
@@ -22,7 +25,8 @@ class KeyTable:
         """`keys` are distinct, unsigned and evenly spread. Saved `seeds` spare a search."""
         width = 8 * keys.itemsize
         if seeds is None:
-            bits = max(int(len(keys) / _MOST_LOAD).bit_length(), _SLOTS_PER_GROUP_BITS + 1)
+            load = _MOST_LARGE_LOAD if len(keys) > _LARGE else _MOST_LOAD
+            bits = max(int(len(keys) / load).bit_length(), _SLOTS_PER_GROUP_BITS + 1)
         else:
             bits = (seeds.size - 1).bit_length() + _SLOTS_PER_GROUP_BITS
         self._slot_shift = np.array(width - bits, dtype=keys.dtype)
@@ -31,11 +35,17 @@ class KeyTable:
         self.seeds = self._find_seeds(keys, groups) if seeds is None else seeds.reshape(groups)
         self._multipliers = self._multiplier(self.seeds)
 
-        slots = self._slots(keys, self._multipliers.take(self._groups(keys)))
-        entries = np.empty(len(keys), dtype=[("key", keys.dtype), ("value", values.dtype)])
-        entries["key"], entries["value"] = keys, values
-        self._entries = np.zeros(2**bits, dtype=entries.dtype)
-        self._entries.put(slots.astype(np.int64), entries)
+        # NumPy has no fast arithmetic at half precision.
+        kind = (
+            np.promote_types(values.dtype, np.float32) if values.dtype.kind == "f" else values.dtype
+        )
+        self._entries = np.zeros(2**bits, dtype=[("key", keys.dtype), ("value", kind)])
+        for start in range(0, len(keys), _BLOCK):
+            block = keys[start : start + _BLOCK]
+            entries = np.empty(len(block), dtype=self._entries.dtype)
+            entries["key"], entries["value"] = block, values[start : start + _BLOCK]
+            slots = self._slots(block, self._multipliers.take(self._groups(block)))
+            self._entries.put(slots.astype(np.int64), entries)
         # Wrong seeds send two keys to one slot, and one of them would be lost without a sign.
         if np.count_nonzero(self._entries["key"]) != np.count_nonzero(keys):
             raise ValueError("its hash seeds do not fit its keys")

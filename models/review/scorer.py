@@ -60,7 +60,7 @@ class Scorer:
         self.calibration = LengthCalibration(**contents["calibration"])
         self.slopes, self._offsets = self.calibration.table()
         keys = unpack_sorted(weights["keys"])
-        values = unpack(weights["values"]).astype(np.float32).reshape(keys.shape)
+        values = unpack(weights["values"]).reshape(keys.shape)
         self._weights = KeyTable(keys, values, unpack(weights["seeds"]))
         if not np.isfinite(self.scores(self.evidence(["Not bad, but long. 7/10"])).log_odds).all():
             raise ValueError("its scores are not finite numbers")

@@ -74,7 +74,7 @@ class Vocabulary:
 
         codes = token_codes(tokens)[0]
         listed = token_codes(" ".join([*signs.WORTH, *self.votes]).encode())[0]
-        codes = np.concatenate([codes, listed[~np.isin(listed, codes, kind="sort")]])
+        codes = np.concatenate([codes, listed[~np.isin(listed, codes, assume_unique=True)]])
         self._entries = KeyTable(codes, np.arange(1, len(codes) + 1), seeds)
         sign_entries, voters = np.split(self._entries.find(listed), [len(signs.WORTH)])
         worth = np.array(list(signs.WORTH.values()))

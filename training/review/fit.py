@@ -17,6 +17,7 @@ from hitormiss.models.review import languages, signs
 from hitormiss.models.review.features import Featurizer, Scheme, chunks
 from hitormiss.models.review.lengths import LengthCalibration
 from hitormiss.training import result, splits
+from hitormiss.training.metrics import group_numbers
 from hitormiss.training.progress import Say
 from hitormiss.training.reading.labels import Labels
 from hitormiss.training.review import negations
@@ -68,7 +69,7 @@ def design(rows: pl.DataFrame, recipe: Recipe, min_df: int) -> tuple[FeatureSpac
     without = languages.FOREIGN if len(native) < len(rows) else ()
     texts, outcome = native["text"].to_list(), native["outcome"].to_numpy()
     row_weights = native.get_column("weight", default=pl.ones(len(native), eager=True)).to_numpy()
-    films = splits.group_numbers(native["film"])
+    films = group_numbers(native["film"])
     usual = native["text"].filter(row_weights == 1).to_list()
     featurizer = featurizer_for(texts, recipe.scheme, without=without, usual_texts=usual)
     if recipe.scheme == "phrases" and recipe.labels.are_opinions:

@@ -18,7 +18,7 @@ from hitormiss.models.review.tokens import BOUNDARY, MARKS, token_codes, tokeniz
 from hitormiss.models.review.vocabulary import FIRST_WORD_ID, STRETCH, UNKNOWN_ID, Vocabulary
 from hitormiss.training.review.english import CUES
 
-MOST_WORDS = 56_000  # With the signs and foreign words, just fits a table of 2**16 slots.
+MOST_WORDS = 56_000
 _LENGTH_SAMPLE, _LONG_PERCENTILE = 20_000, 99.5
 _LONGEST_WORD = 40
 _PHRASES = FeatureSettings(
@@ -146,7 +146,8 @@ class FeatureSpace:
 
     def _columns(self, entries: _Entries) -> NDArray[np.int32]:
         """-1 for a feature that has no column."""
-        return self._columns_from_one.find(entries.keys) - 1
+        columns: NDArray[np.int32] = self._columns_from_one.find(entries.keys) - 1
+        return columns
 
     def _matrix(
         self, entries: list[_Entries], their_columns: Iterable[NDArray[np.int32]]
