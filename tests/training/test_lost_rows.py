@@ -72,6 +72,10 @@ def test_a_table_without_a_header_keeps_its_first_row(tmp_path, options):
     assert rows["text"][0] == "Superb."
 
 
+def test_a_label_in_the_first_row_is_not_a_columns_name(read):
+    assert len(read({"a.csv": "fresh,It is a fine film\nrotten,It is a dull film\n"})) == 2
+
+
 def test_unknown_names_are_still_a_header_and_an_option_decides(read):
     files = {"a.csv": "What did you think of it?,n\nIt was a fine film,1\nIt was a dull film,2\n"}
     assert len(read(files)) == 2

@@ -62,7 +62,7 @@ def paths_in(data: Data) -> list[Path]:
         raise UserError(
             "Give the data as a path, a list of paths, or a pandas or Polars DataFrame."
         )
-    return [Path(path).expanduser() for path in given]
+    return [Path(os.path.expanduser(path)) for path in given]  # noqa: PTH111 (Path fails on ~x.)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from typing import NamedTuple
 from hitormiss.models.errors import UserError
 from hitormiss.models.fields import Field
 from hitormiss.models.folding import fold
+from hitormiss.models.review.signs import OPINION_LABELS
 from hitormiss.training.reading.options import Layout
 
 HEAD_ROWS = 50
@@ -45,8 +46,7 @@ def as_written(name: str) -> str:
     return name.removeprefix(RESERVED * 2)
 
 
-def unused_name(name: str, taken: Iterable[str]) -> str:
-    taken = set(taken)
+def unused_name(name: str, taken: Collection[str]) -> str:
     numbered = (f"{name}_{number}" for number in range(2, len(taken) + 3))
     return next(candidate for candidate in (name, *numbered) if candidate not in taken)
 
@@ -178,4 +178,6 @@ def _are_names(row: Sequence[str], below: Rows, fields: Fields) -> bool:
         return False
     most_words = _MOST_NAME_WORDS if len(row) > 1 else 1
     is_prose = any(len(cell.split()) > most_words or cell.endswith((".", "!")) for cell in row)
-    return not is_prose or (len(row) > 1 and bool(fields.named_in(row)))
+    # A survey's question is prose too, but has a known name beside it. "fresh" could be a value.
+    names = [cell for cell in row if cell.lower() not in OPINION_LABELS[True]]
+    return not is_prose or (len(row) > 1 and bool(fields.named_in(names)))

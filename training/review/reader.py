@@ -62,7 +62,8 @@ class ReviewReader(Reader):
         if len(texts) != 1:
             raise UserError(
                 f"Cannot tell which column of {name} holds the texts: "
-                f"{listing(texts or first.columns, 30)}. Name it with --text-column."
+                f"{listing(texts or first.columns, 30)}. Name it with --text-column. "
+                "If the first row is data, give --layout no-header."
             )
 
         if options.labels_by_rating and "label" in fields.chosen:
