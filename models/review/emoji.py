@@ -6,8 +6,8 @@ from hitormiss.models.review import signs
 
 _LISTED = {
     signs.DELIGHT: "😍🥰🤩😻👍👏🙌👌💯🔥🏆🥇🎉🥳😀😃😄😁😊☺😘🫶❤♥♡❣💕💖💗💓💞💘💝💜💙💚💛🧡🤍🩷🩵",
-    signs.LIKING: "🙂😂🤣😆😎😌😇🤗😋😉😸😺😹🥹✨💫🤘🤙💪✅✔🎊🐐👑💎🖤🤎🔝🆒",
-    signs.DISLIKE: "😐😑😕🫤🙁😟😔😓😪😬🤨😣😖😩😫😢😥😿💔😮‍💨🤔❌🚫⛔📉🤡🥴🍅",
+    signs.LIKING: "🙂😂🤣😆😎😌😇🤗😋😉😸😺😹🥹✨💫🤘🤙💪✅✔🎊🐐👑💎🖤🤎🔝🆒🤯😚😙💐🌹",
+    signs.DISLIKE: "😐😑😕🫤🙁😟😔😓😪😬🤨😣😖😩😫😢😥😿💔😮‍💨🙅❌🚫⛔📉🤡🥴",
     signs.DISGUST: "🤮🤢👎💩😡😠🤬😤👿😾🖕😴💤🥱🙄😒😞☹🤦🗑🚮🚽",
     signs.FULL_STAR: "★⭐🌟✭✮✯",
     signs.EMPTY_STAR: "☆✩✰",

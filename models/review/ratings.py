@@ -24,13 +24,15 @@ _PARTS = {
     b"word": b"|".join(_NUMBERS),
     b"full": _FULL,
     b"star": b"(?:%b|%b)" % (_FULL, _EMPTY),
-    b"half": rb"(?:1/2|(?:and|&)[ -](?:a|one)[ -]half|point five)",
+    b"half": rb"(?:(?:and )?1/2|(?:and|&)[ -](?:a[ -]|one[ -])?half|point five)",
     b"stop": rb"(?=[ \t\r*_'\"]*+(?:[\n\xff\xc2.,;:!?()\]|]|-[- ]))",  # The end of a clause.
 }
 _PARTS[b"scale"] = (
     rb"(?P<scale>\d{1,3}+(?:\.0)?+|(?:%(word)b)\b|\*{4,10}+|(?:%(star)b *+){4,10}+)" % _PARTS
 )
-_PARTS[b"unit"] = rb"(?P<unit>[ -]?stars?\b| ++%(star)b| points\b)?+(?![\w%%/]|[.,:-]\d)" % _PARTS
+_PARTS[b"unit"] = (
+    rb"(?P<unit>[ -]?stars?\b| ++%(star)b| points\b)?+(?![a-z0-9%%/]|[.,:-]\d)" % _PARTS
+)
 
 
 def _compile(pattern: bytes) -> re.Pattern[bytes]:
@@ -38,14 +40,14 @@ def _compile(pattern: bytes) -> re.Pattern[bytes]:
 
 
 _SLASH = _compile(rb"/ *+(?!2\b)%(scale)b%(unit)b")  # "1/2" is a half.
-_OUT_OF = _compile(rb"out(?:[ -]of|ta)[ -]++(?:a (?:possible )?)?%(scale)b%(unit)b")
-_STARS = _compile(rb"star(?<![a-z]star)s?\b(?: (?:of|on) %(scale)b%(stop)b)?(?!')")
+_OUT_OF = _compile(rb"of[ -]++(?=[\dfstha*\xc2])(?:a (?:possible )?)?%(scale)b%(unit)b")
+_STARS = _compile(rb"star(?<![a-z]star)s?\b(?!')")
 _STAR_ROW = _compile(rb"\xc2(?:%b|%b)(?: *+%%(star)b)*+(?: *+1/2)?" % (_FULL[1:], _EMPTY[1:]))
 _SCORE = _compile(
-    rb"(?<![\w/.,$#:])(?:(?P<number>(?:(?<![^\s(\xff])-)?(?:\d{1,4}+(?:[.,]\d\d?)?|\.5)|%(word)b)"
-    rb"|(?P<row>\*{1,10}+|(?:%(star)b *+){1,10}+)|(?=half|1/2))"
+    rb"(?<![a-z0-9/.,$#])(?<!\d:)(?:(?P<number>(?:(?<![^\s(\xff])-)?(?:\d{1,4}+(?:[.,]\d\d?)?|\.5)|%(word)b)"
+    rb"|(?P<row>(?<!\*)\*{1,10}+|(?:%(star)b *+){1,10}+)|(?=half|1/2))"
     rb"(?:[ -]*+(?P<half>%(half)b|half(?: an?)?))?(?P<unit>[ -]*+(?:stars?|points|%(star)b))?"
-    rb"(?P<gap>[ -]*+)\Z"
+    rb"[ *-]*+(?P<out>out[ -])?\Z"
 )
 # A number or a letter with no scale is a rating only after words that announce one.
 _MARK = (
@@ -72,7 +74,7 @@ _DENIED = _compile(
 _ANNOUNCING = _compile(rb"(?:\b(?:rating|rated?|score|verdict|g[ai]ve (?:it|this))\W*+(?:an? )?)\Z")
 _BEFORE_NO_RATING = _compile(
     rb"(?:\b(?:the|its|his|her|every|their|these|those|both|first|last|final|other|on|since|until|till|opens"
-    rb"|released|episode|part|chapter|page|day)|\w's)(?<!it's)(?<!that's) \Z"
+    rb"|released|episode|part|chapter|page|day|disc|of|outta)|\w's)(?<!it's)(?<!that's) \Z"
 )
 _AFTER_NO_RATING = _compile(
     rb"[ -]*+(?:of|the way|way|through|into|times|people|time|hours?|miles?|inch|full|empty"
@@ -118,20 +120,29 @@ def _out_of_scale(text: bytearray, part: re.Match[bytes]) -> Iterator[_Found]:
     """8/10, 3.5 stars out of 5, *** out of ****."""
     if not (found := _score_before(text, part.start())):
         return
-    (score, value), scale, end = found, _value(part["scale"]), part.end()
-    start = score.start()
-    is_certain = part["unit"] or score["unit"] or score["row"] or _before(_ANNOUNCING, text, start)
-    if not is_certain:
-        is_slash, ends_clause = part[0].startswith(b"/"), _STOP.match(text, end)
-        is_fraction = _AFTER_NO_RATING.match(text, end) or (
-            scale < _USUAL_STARS and not ends_clause if is_slash else _PLURAL.match(text, end)
-        )
-        is_usual = scale in _USUAL_SCALES or (not is_slash and ends_clause and scale > 3)
-        # People do give 11/10, but 24/7 and 9/5 are something else.
-        if is_fraction or not is_usual or (value > scale != 10) or (value, scale) == (20, 20):
-            return
-    if scale:
-        yield start, end, 10 * value / scale
+    (score, value), scale = found, _value(part["scale"])
+    is_certain = part["unit"] or score["unit"] or score["row"]
+    is_certain = is_certain or _before(_ANNOUNCING, text, score.start())
+    # People do give 11/10, but 24/7 and 9/5 are something else.
+    is_possible = value <= scale or scale == 10
+    if scale and is_possible and (is_certain or _reads_as_rating(text, score, part)):
+        yield score.start(), part.end(), 10 * value / scale
+
+
+def _reads_as_rating(text: bytearray, score: re.Match[bytes], part: re.Match[bytes]) -> bool:
+    """Of two bare numbers, which could also be a date or a fraction."""
+    scale, end = _value(part["scale"]), part.end()
+    is_usual, ends_clause = scale in _USUAL_SCALES, bool(_STOP.match(text, end))
+    if _AFTER_NO_RATING.match(text, end):
+        return False
+    if part[0].startswith(b"/"):
+        is_eyesight = score["number"] == part["scale"] == b"20"
+        return is_usual and not is_eyesight and (ends_clause or scale >= _USUAL_STARS)
+    if not score["out"]:  # "4 of 5."
+        return is_usual and ends_clause and part["scale"].isdigit()
+    if ends_clause:
+        return scale >= min(_USUAL_SCALES)
+    return is_usual and not _PLURAL.match(text, end)  # Not "9 out of 10 jokes".
 
 
 def _counted_stars(text: bytearray, part: re.Match[bytes]) -> Iterator[_Found]:
@@ -143,12 +154,7 @@ def _counted_stars(text: bytearray, part: re.Match[bytes]) -> Iterator[_Found]:
         return
     if score["number"] in _NUMBERS and not _AFTER_SPELLED_STARS.match(text, part.end()):
         return
-    scale = _value(part["scale"]) if part["scale"] else _star_scale(value)
-    if text.endswith(b" of ", 0, score.start()):  # "2 of 5 stars", but not "a pair of 5 stars".
-        if not (found := _score_before(text, score.start() - len(b"of "))):
-            return
-        scale, (score, value) = value, found
-    yield score.start(), part.end(), 10 * value / max(scale, 1)
+    yield score.start(), part.end(), 10 * value / _star_scale(value)
 
 
 def _star_scale(stars: float) -> int:

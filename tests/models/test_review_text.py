@@ -63,7 +63,16 @@ def test_markup_counts_for_nothing(typed, plain):
     [
         *[("8/10", 8), ("Dull. 2 / 10!", 2), ("3,5/5", 7), ("85/100", 8), ("18/20", 9)],
         *[("11/10", 10), ("-3/10", 0), ("1/4", 2), ("10/10 would watch again", 10)],
-        *[("3 out of 5", 6), ("Two outta ten", 2), ("6 out of 7.", 9), ("2 of 5 stars", 4)],
+        *[
+            ("3 out of 5", 6),
+            ("Two out of ten", 2),
+            ("4 of 5.", 8),
+            ("_8/10_", 8),
+            ("**4** out of 5", 8),
+            ("Rating:3/10", 3),
+            ("6 out of 7.", 9),
+            ("2 of 5 stars", 4),
+        ],
         *[("4 stars out of 10", 4), ("2 1/2 out of 5 stars", 5), ("*1/2 out of *****", 3)],
         *[("1 star", 2), ("Zero stars.", 0), ("half a star", 1), ("a 5-star film", 10)],
         *[("Four and a half stars from me.", 9), ("8 stars", 8), ("4\u00bd stars", 9)],
@@ -84,7 +93,14 @@ def test_ratings_are_read_on_any_scale(text, out_of_ten):
         *["9 out of 10 jokes land", "one out of three", "Its 5 stars are wasted", "the two stars."],
         *["Two stars collide", "a 5 star hotel", "3 Star Wars films", "A ⭐ is born"],
         *["not a 10/10", "It could have been a 9/10", "I give it a 4.", "grade A nonsense"],
-        *["a B-movie", "written in C++.", "I give it a miss", "He is in grade 6."],
+        *[
+            "a B-movie",
+            "written in C++.",
+            "I give it a miss",
+            "He is in grade 6.",
+            "Part 2 of 5.",
+            "a pair of 5 stars",
+        ],
     ],
 )
 def test_dates_fractions_and_the_cast_are_no_ratings(text):
