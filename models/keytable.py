@@ -12,21 +12,26 @@ from numpy.typing import NDArray
 
 Seeds = NDArray[np.uint16]
 
-# The share of slots that may be filled. A fuller table takes longer to arrange, and a small one
-# might have no arrangement at all.
-_MOST_LOAD, _MOST_LARGE_LOAD, _LARGE = 0.65, 0.86, 2**19
+# The share of slots that may be filled. A dense table takes seconds to arrange, and is only for
+# many keys: a small one might have no arrangement at all.
+USUAL_LOAD, DENSE_LOAD = 0.65, 0.86
 _SLOTS_PER_GROUP_BITS = 3
 _BLOCK = 2**14  # Keys placed at once. Large temporary arrays would leave the process larger.
 _GOLDEN = 0x9E3779B97F4A7C15
 
 
 class KeyTable:
-    def __init__(self, keys: NDArray[Any], values: NDArray[Any], seeds: Seeds | None = None):
+    def __init__(
+        self,
+        keys: NDArray[Any],
+        values: NDArray[Any],
+        seeds: Seeds | None = None,
+        most_load: float = USUAL_LOAD,
+    ) -> None:
         """`keys` are distinct, unsigned and evenly spread. Saved `seeds` spare a search."""
         width = 8 * keys.itemsize
         if seeds is None:
-            load = _MOST_LARGE_LOAD if len(keys) > _LARGE else _MOST_LOAD
-            bits = max(int(len(keys) / load).bit_length(), _SLOTS_PER_GROUP_BITS + 1)
+            bits = max(int(len(keys) / most_load).bit_length(), _SLOTS_PER_GROUP_BITS + 1)
         else:
             bits = (seeds.size - 1).bit_length() + _SLOTS_PER_GROUP_BITS
         self._slot_shift = np.array(width - bits, dtype=keys.dtype)

@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 
 from hitormiss.models.arrays import Floats, Keys, pack, pack_sorted
 from hitormiss.models.errors import UserError
-from hitormiss.models.keytable import KeyTable
+from hitormiss.models.keytable import DENSE_LOAD, USUAL_LOAD, KeyTable
 from hitormiss.models.modelfile import ModelFile
 from hitormiss.models.review import languages, signs
 from hitormiss.models.review.features import Featurizer, Scheme, chunks
@@ -28,7 +28,7 @@ from hitormiss.training.review.matrix import FeatureSpace, document_counts, feat
 MANY_ROWS = 100_000
 # More examples would mend few more negations, and would cost accuracy on real quotes.
 _GENERATED_SHARE = 0.08
-_MOST_WEIGHTS = 900_000  # Just fits a table of 2**20 slots.
+_MOST_WEIGHTS = 900_000  # Just fits a dense table of 2**20 slots.
 _USUAL_C = 3.0
 
 
@@ -181,7 +181,8 @@ def to_file(
         lengths, slopes, (np.multiply(slopes, intercept) + offsets).tolist()
     )
     rest = {"sign_weight": signs.direction(*labels)} | fallback
-    return draft(fitted.space.featurizer, keys, values, scaling, labels, rest)
+    most_load = DENSE_LOAD if len(keys) == _MOST_WEIGHTS else USUAL_LOAD
+    return draft(fitted.space.featurizer, keys, values, scaling, labels, rest, most_load)
 
 
 def draft(
@@ -191,9 +192,10 @@ def draft(
     calibration: LengthCalibration,
     labels: Labels,
     rest: dict[str, float],
+    most_load: float = USUAL_LOAD,
 ) -> ModelFile:
     """`rest` holds sign_weight, and the min_coverage and base_rate of the `unknown` fallback."""
-    seeds = KeyTable(keys, values).seeds
+    seeds = KeyTable(keys, values, most_load=most_load).seeds
     return result.draft(
         "review",
         labels=list(labels),
