@@ -2,8 +2,8 @@
 
 import tarfile
 import tomllib
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -30,6 +30,7 @@ class PublicData:
     files: Mapping[str, str]  # name -> SHA-256
     overlapping: Mapping[str, str]
     archives: Sequence[Archive] = ()
+    urls: Mapping[str, str] = field(default_factory=dict)  # Of files that are not under base_url.
 
     def is_among(self, checksums: Iterable[str]) -> bool:
         return not set(self.files.values()).isdisjoint(checksums)
@@ -44,7 +45,7 @@ class PublicData:
             cache or pooch.os_cache("hitormiss"),
             self.base_url,
             registry={**self.files, **{name: one.sha256 for name, one in archives.items()}},
-            urls={name: archive.url for name, archive in archives.items()},
+            urls={**self.urls, **{name: archive.url for name, archive in archives.items()}},
         )
         paths = []
         for number, name in enumerate([*sorted(self.files), *archives], 1):
@@ -88,3 +89,13 @@ PUBLIC_DATA = {
     name: _public_data(**entry)
     for name, entry in tomllib.loads(Path(__file__).with_suffix(".toml").read_text()).items()
 }
+
+
+def public_sets(checksums: Collection[str]) -> list[PublicData]:
+    """The public data that any of these files belong to."""
+    return [public for public in PUBLIC_DATA.values() if public.is_among(checksums)]
+
+
+def credit_for(checksums: Collection[str]) -> str:
+    credits = "; ".join(public.credit for public in public_sets(checksums))
+    return f"{credits}. {TERMS}" if credits else "The trainer's own files."

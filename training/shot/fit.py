@@ -25,7 +25,7 @@ Solver = Literal["scikit-learn", "newton", "gradient-descent"]
 
 _TOLERANCE = 1e-6
 # A shot counts this much less for each season that has passed since.
-_SEASON_DECAY = 0.6
+_SEASON_DECAY = 0.8
 
 
 @dataclass(frozen=True)

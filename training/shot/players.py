@@ -11,6 +11,8 @@ from hitormiss.models.spelling import name_key
 _RANGE_EDGES = [7, 22]  # In feet: between the rim, mid-range and threes.
 # A share of shots is taken as if the player had this many more, spread as the league's are.
 _PRIOR_SHOTS = 10
+# Luck earns a player more shots too, so their number gets a tighter prior than their spread.
+_VOLUME_SCALE = 0.4
 _LEAST_USED_SHARE = 0.1  # Of all shots. Newcomers take about as many in a season.
 
 
@@ -81,6 +83,7 @@ def habits(codes: Ints, distance: Floats, years: Ints, code_count: int) -> Float
     careers = pl.DataFrame({"code": codes, "year": years}).unique()
     seasons = np.bincount(careers["code"].to_numpy(), minlength=code_count).clip(1)
     logs = np.log(np.column_stack([_PRIOR_SHOTS + shots / seasons, shares]))
+    logs[:, 0] *= _VOLUME_SCALE
     centred: Floats = (logs - np.average(logs, axis=0, weights=shots)) * (shots > 0)[:, None]
     return centred
 

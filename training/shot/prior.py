@@ -57,12 +57,12 @@ _RANGES = [2, 6, 14, 24]  # In feet. An effect by "range" changes gradually betw
 # No effect of a player spans all distances, so skill at the rim does not carry to the arc.
 EFFECTS = [
     Effect([], _TREND, 5),
-    Effect([], _FINE_DISTANCE, 0.4),
+    Effect([], _FINE_DISTANCE, 0.2),
     Effect(["ring"], _OFF_CENTRE, 0.08),
-    Effect(["detail"], _FINE_DISTANCE, 0.25),
+    Effect(["detail"], _FINE_DISTANCE, 0.15),
     Effect(["detail", "ring"], _OFF_CENTRE, 0.12),
     Effect(["family"], None, 1),
-    Effect(["family"], _DISTANCE, 0.3),
+    Effect(["family"], _DISTANCE, 0.15),
     Effect(["family"], _FINE_DISTANCE, 0.12),
     Effect(["family", "ring"], _OFF_CENTRE, 0.12),
     Effect(["family", "range"], _OFF_CENTRE, 0.12),

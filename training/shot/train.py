@@ -90,7 +90,9 @@ def train(
     say(f"Fitting on {len(train_part):,} shots, to measure on {len(test):,}")
     models = {kind: recipe.model(kind, train_part, tuned[kind].strength) for kind in tuned}
     scored = {
-        kind: candidates.Candidate(tuned[kind].validation, _chances(models[kind], test))
+        kind: candidates.Candidate(
+            tuned[kind].validation, _chances(models[kind], test), tuned=int(kind != PARENT)
+        )
         for kind in tuned
     }
     choice = candidates.Choice(
