@@ -27,8 +27,9 @@ _OPINION_AUC = 0.65
 _AUC_ROWS = 2000
 # A model that learned a little of other languages would give verdicts on them.
 _IS_NATIVE = ~pl.col("is_foreign")
-# Validation chooses the adaptation's strength; and from nothing, two settings and a calibration.
-_TUNED = {ADAPTED: 1, FROM_NOTHING: 5}
+# From nothing, validation chooses two settings and a calibration. The adaptation's strength counts
+# for less than one number, since it is an average that is held close to the parent.
+_TUNED = {ADAPTED: 0.25, FROM_NOTHING: 5}
 _REFITTED = "; then refitted on all rows"
 
 
