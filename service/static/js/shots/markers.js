@@ -8,6 +8,7 @@ import { distance, HALF_LENGTH, HOOP, WIDTH } from "./court.js";
 const WAITING_FEET = 8; // Where the defender stands until a distance is given.
 const GRAB_PIXELS = 24;
 const LABEL_FEET = 3.3;
+const LABEL_MARGIN_FEET = 0.6;
 const MIDDLE = { x: WIDTH / 2, y: HALF_LENGTH / 2 };
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 // The bands of the NBA's tracking pages, each with its upper end in feet.
@@ -86,9 +87,12 @@ court.addEventListener("keydown", (event) => {
 });
 
 function label(id, at, words) {
-  // Half the width of the words, in feet, keeps them within the sidelines.
-  set(byId(id), onCourt(at, 0.5 + 0.55 * words.length, 1.2));
-  show(byId(id), [words]);
+  const text = byId(id);
+  show(text, [words]);
+  set(
+    text,
+    onCourt(at, LABEL_MARGIN_FEET + text.getComputedTextLength() / 2, 2 * LABEL_MARGIN_FEET),
+  );
 }
 
 /** `field` describes defender_distance, if the model takes it. `caption` goes by the shooter. */
