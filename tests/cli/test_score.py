@@ -128,6 +128,21 @@ def test_files_with_different_columns_are_joined_in_order(hitormiss, tmp_path, s
     assert joined.rows() == [("superb", "x", None, "fresh"), ("dull", None, "y", "rotten")]
 
 
+def test_our_columns_are_named_once_for_all_files(hitormiss, tmp_path):
+    (tmp_path / "a.csv").write_text("id,text\n1,A superb film.\n")
+    (tmp_path / "b.csv").write_text("id,text,coverage\n2,A dull mess.,national\n")
+    hitormiss("score", "review", tmp_path, "--out", tmp_path / "out.csv")
+    coverages = [(row["coverage"], row["coverage_2"]) for row in rows_of(tmp_path / "out.csv")]
+    assert coverages == [("", "1.0"), ("national", "1.0")]
+
+
+def test_files_that_are_read_alike_are_described_once(hitormiss, tmp_path):
+    for name in "abc":
+        (tmp_path / f"{name}.csv").write_text("x,y\n2,7\n")
+    ran = hitormiss("score", "shot", tmp_path, "--out", tmp_path / "out.csv")
+    assert [line[:8] for line in ran.err.splitlines()] == ["a.csv: x", "a.csv: f"]
+
+
 def test_it_never_overwrites_an_input_or_leaves_half_an_output(hitormiss, tmp_path):
     files = {"in.csv": "text\ngood\n", "bad.csv": "a,b\n1,2\n", "out.csv": "earlier"}
     for name, text in files.items():

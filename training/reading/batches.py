@@ -61,6 +61,7 @@ class Reading:
         self._finder = Finder(self._fields, options, say)
         self._options, self._say, self._needs = options, say, needs
         self._described: Mapping[str, str] = {}
+        self._notes: set[str] = set()  # What the reader said of the latest file.
         self.rows = 0  # Counted as they leave the file's parser.
         self.empty_files: list[str] = []
         if strange := options.columns.keys() - self._fields.aliases.keys():
@@ -132,7 +133,14 @@ class Reading:
             yield Batch(origin, original, reader.tidy(original), reader.columns, reader.incomplete)
 
     def _reader_for(self, first: pl.DataFrame, name: str) -> Reader:
-        reader = self._reader(first, name, self._fields, self._options, self._say)
+        earlier, self._notes = self._notes, set()
+
+        def say_if_new(message: str) -> None:
+            self._notes.add(note := message.removeprefix(name))
+            if note not in earlier:
+                self._say(message)
+
+        reader = self._reader(first, name, self._fields, self._options, say_if_new)
         if reader.columns != self._described:
             used = (f"{field} = {listing([column])}" for field, column in reader.columns.items())
             self._say(f"{name}: {', '.join(used)}")
