@@ -20,7 +20,7 @@ from hitormiss.training.progress import Say
 from hitormiss.training.reading import dataset, labels
 from hitormiss.training.reading.files import Data
 from hitormiss.training.reading.options import ReadOptions
-from hitormiss.training.sources import PUBLIC_DATA
+from hitormiss.training.sources import public_sets
 from hitormiss.training.text_tables import aligned, metrics_table
 from hitormiss.training.workflow import workflow_for
 
@@ -207,8 +207,8 @@ def _difference(measured: _Measured, baseline: _Measured) -> Difference:
 def _in_sample(model: Predictor, data: dataset.Dataset, found: overlap.Overlap) -> str | None:
     if found.share:
         return f"the model was trained on about {found.share:.0%} of these rows"
-    trained_on, public = overlap.files(model), PUBLIC_DATA.get(model.task)
-    overlapping = public.overlapping.values() if public and public.is_among(trained_on) else ()
+    trained_on = overlap.files(model)
+    overlapping = {one for public in public_sets(trained_on) for one in public.overlapping.values()}
     for source in data.sources:
         # Where the rows could be checked they decide, since a model may learn part of a file.
         if source["sha256"] in trained_on and not found.is_checked:

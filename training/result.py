@@ -13,7 +13,7 @@ from hitormiss.models import modelfile
 from hitormiss.models.arrays import Flags, Floats
 from hitormiss.training.metrics import Measures, calibration_table
 from hitormiss.training.reading.dataset import Dataset
-from hitormiss.training.sources import PUBLIC_DATA, TERMS
+from hitormiss.training.sources import credit_for
 
 _LIBRARIES = ("hitormiss", "scikit-learn", "numpy", "scipy", "polars", "joblib")
 
@@ -60,15 +60,11 @@ def card(
     rows["left_out"] = sum(data.left_out.values())
     probability, outcome = test["probability"].to_numpy(), test["outcome"].to_numpy()
     base_rate = float(train["outcome"].to_numpy().mean())
-    public = PUBLIC_DATA.get(task)
-    credit = "The trainer's own files."
-    if public and public.is_among(source["sha256"] for source in data.sources):
-        credit = f"{public.credit}. {TERMS}"
     return {
         "task": task,
         "labels": list(labels),
         "data": {
-            "credit": credit,
+            "credit": credit_for([source["sha256"] for source in data.sources]),
             "sources": data.sources,
             "left_out": data.left_out,
         },

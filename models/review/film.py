@@ -20,8 +20,8 @@ _PRIOR_REVIEWS = 2.5  # A film's rate is shrunk as if by this many reviews at th
 # Under 1, because part of a film's rate already shows in its reviews: a good film's pans are mild.
 _SHIFT = 0.75
 # One film's reviews share an error in log-odds, from its subject for instance. Its standard
-# deviation is this, times the square of the share of variance that the model leaves unexplained.
-_SHARED_ERROR = 0.85
+# deviation is this, times the share of variance that the model leaves unexplained.
+_SHARED_ERROR = 0.5
 _MIN_UNEXPLAINED = 0.4
 _ROUNDS = 12
 _Z_95 = 1.959964
@@ -105,4 +105,4 @@ def _rescored(probability: Floats, film: Ints, base_rate: float) -> Floats:
 
 def _shared_error(model: Predictor) -> float:
     unexplained = model.card["metrics"]["brier"] / model.card["base_rate_metrics"]["brier"]
-    return float(_SHARED_ERROR * np.clip(unexplained, _MIN_UNEXPLAINED, 1) ** 2)
+    return float(_SHARED_ERROR * np.clip(unexplained, _MIN_UNEXPLAINED, 1))
