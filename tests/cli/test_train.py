@@ -41,11 +41,11 @@ def test_any_two_labels_train_serve_score_and_evaluate(train, hitormiss, tmp_pat
     assert "Actually dogs" in hitormiss("evaluate", *given).out
 
 
-@pytest.mark.parametrize("task", ["shot", "review"])
-def test_training_is_repeatable(hitormiss, small_models, tmp_path, task):
-    hitormiss("train", task, small_models / f"{task}s.csv", "--out", tmp_path)
-    again, first = tmp_path / f"{task}.joblib", small_models / f"small-{task}.joblib"
-    assert again.read_bytes() == first.read_bytes()
+@pytest.mark.parametrize(("task", "make"), [("shot", samples.shots), ("review", samples.reviews)])
+def test_training_is_repeatable(train, tmp_path, task, make):
+    for name in ("first", "again"):
+        assert "Adapted" in train(task, make(150), "--name", name).out
+    assert (tmp_path / "first.joblib").read_bytes() == (tmp_path / "again.joblib").read_bytes()
 
 
 def test_an_interrupted_run_leaves_the_earlier_model(train, tmp_path, monkeypatch):

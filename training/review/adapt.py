@@ -50,57 +50,61 @@ def train(
         say("The labels do not follow the texts' opinions, so the shipped model is of no use")
         return nothing
     parent = relabelled(original, labels, is_flipped=agreement < 0.5)
-
     rows = candidates.mark_new(original, from_nothing.prepare(data, positive)[0], say)
-    marks = rows.select("text", "is_new")
-    validation = _joined(cast(pl.DataFrame, nothing.validation), marks)
-    test = _joined(nothing.test, marks)
-    new_rows = rows.filter("is_new")
-    to_learn = new_rows.join(test, "text", "anti", maintain_order="left")
-
-    models, held_out = {PARENT: parent}, {}
+    to_learn = rows.join(nothing.test, "text", "anti", maintain_order="left").filter("is_new")
+    adapter = None
     if candidates.can_adapt(to_learn.filter(_IS_NATIVE)):
         say(f"Adapting it to {len(to_learn):,} texts")
         adapter = Adapter(parent, to_learn.filter(_IS_NATIVE))
+    choice = candidates.choose(original, *_held_out(parent, adapter, nothing, rows))
+
+    learned, counts = nothing.train, {"validation": nothing.card["rows"].get("validation", 0)}
+    if choice.name == ADAPTED:
+        learned, counts = to_learn, {}
+    counts["repeats_dropped"] = len(data.rows) - len(rows)
+    card = nothing.card | choice.card
+    card |= result.card("review", labels, data, learned, choice.test, **counts)
+    if adapter and choice.name == ADAPTED:
+        say("Refitting the adaptation on all new texts")
+        card = _derived_card(card, adapter.model, original, choice.test)
+        contents = _adapted(adapter, original, rows.filter("is_new"), card)
+    elif choice.name == PARENT:
+        contents = _as_it_is(parent, original, _derived_card(card, parent, original, choice.test))
+    else:
+        contents = nothing.contents | {"card": card}
+    return result.Trained(contents, nothing.train, choice.test)
+
+
+def _held_out(
+    parent: ReviewModel, adapter: Adapter | None, nothing: result.Trained, rows: pl.DataFrame
+) -> tuple[dict[str, Candidate], pl.DataFrame, pl.DataFrame]:
+    """The candidates, then the validation rows and the test rows that all of them have scored."""
+    marks = rows.select("text", "is_new")
+    validation = _joined(cast(pl.DataFrame, nothing.validation), marks)
+    if adapter:
         validation = _joined(validation, adapter.out_of_fold)
-        models[ADAPTED] = adapter.model
-    held_out[PARENT] = Candidate(_probability(parent, validation), _probability(parent, test))
-    if ADAPTED in models:
-        adapted = _probability(models[ADAPTED], test)
-        held_out[ADAPTED] = Candidate(validation["adapted"].to_numpy(), adapted, _TUNED[ADAPTED])
-    held_out[FROM_NOTHING] = Candidate(
+    test = _joined(nothing.test, marks)
+    scored = {PARENT: Candidate(_probability(parent, validation), _probability(parent, test))}
+    if adapter:
+        scored[ADAPTED] = Candidate(
+            validation["adapted"].to_numpy(), _probability(adapter.model, test), _TUNED[ADAPTED]
+        )
+    scored[FROM_NOTHING] = Candidate(
         validation["probability"].to_numpy(), test["probability"].to_numpy(), _TUNED[FROM_NOTHING]
     )
-    choice = candidates.choose(original, held_out, validation, test)
+    return scored, validation, test
 
-    counts = nothing.card["rows"]
-    learned = nothing.train if choice.name != ADAPTED else to_learn
-    card = nothing.card | choice.card
-    card |= result.card(
-        "review",
-        labels,
-        data,
-        learned,
-        choice.test,
-        validation=counts.get("validation", 0) if choice.name != ADAPTED else 0,
-        repeats_dropped=len(data.rows) - len(rows),
-    )
-    if choice.name == FROM_NOTHING:
-        return result.Trained(nothing.contents | {"card": card}, nothing.train, choice.test)
 
-    del card["search"]
-    verdicts = models[choice.name].scores(choice.test["text"].to_list()).verdict
-    card |= {
+def _derived_card(
+    card: Contents, model: ReviewModel, original: ReviewModel, test: pl.DataFrame
+) -> Contents:
+    """`card` without what is true only of the model from nothing."""
+    verdicts = model.scores(test["text"].to_list()).verdict
+    return {key: value for key, value in card.items() if key != "search"} | {
         "kind": original.card["kind"],
         "split": card["split"].removesuffix(_REFITTED),
         "unknown_share": round(float((verdicts == UNKNOWN).mean()), 5),
     }
-    if choice.name == PARENT:
-        contents = _as_it_is(parent, original, card)
-    else:
-        say(f"Adapting it to all {len(new_rows):,} new texts")
-        contents = _adapted(adapter, original, new_rows, card)
-    return result.Trained(contents, nothing.train, choice.test)
 
 
 def _as_it_is(parent: ReviewModel, original: ReviewModel, card: Contents) -> Contents:
