@@ -1,10 +1,16 @@
 """A model's output columns, and the same as one reply a row."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from itertools import count
+from operator import itemgetter
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+
+from hitormiss.models.arrays import as_ints
 
 # By output name. `label` is Categorical, and `probabilities` has an array for each label, first
 # label first. Numbers are arrays, names are Categorical, and notes are a list of sequences.
@@ -14,7 +20,7 @@ Reply = dict[str, Any]
 # Wanted by this name, an answer also holds the rows to flag for each caveat: {sentence: flags}.
 REMARKS = "remarks"
 UNKNOWN_LABEL = "unknown"
-_FEW_ROWS = 64  # Below this, a loop is faster than NumPy.
+FEW_ROWS = 64  # Below this, a loop is faster than NumPy.
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +30,13 @@ class Categorical:
     names: tuple[Any, ...]  # Strings. In an input column, also ids and None.
     codes: NDArray[Any]
 
+    @classmethod
+    def of(cls, values: Sequence[Any]) -> Self:
+        """From two values or more, in one pass: each new one takes the next code."""
+        code_of: dict[Any, int] = defaultdict(count().__next__)
+        codes = as_ints(itemgetter(*values)(code_of))
+        return cls(tuple(code_of), codes)
+
     def __len__(self) -> int:
         return len(self.codes)
 
@@ -31,7 +44,7 @@ class Categorical:
         return self.names[self.codes[row]]
 
     def tolist(self) -> list[Any]:
-        if len(self.codes) < _FEW_ROWS:
+        if len(self.codes) < FEW_ROWS:
             return [self.names[code] for code in self.codes.tolist()]
         listed: list[Any] = np.array(self.names, dtype=object).take(self.codes).tolist()
         return listed

@@ -8,8 +8,8 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from hitormiss.models.answers import Categorical
-from hitormiss.models.arrays import Flags, Floats
+from hitormiss.models.answers import FEW_ROWS, Categorical
+from hitormiss.models.arrays import Flags, Floats, as_floats
 from hitormiss.models.spelling import LONGEST_NAME, name_key, nearest
 
 # By field name, all of one length. Numbers are float64 arrays, with NaN for "not given"; names and
@@ -58,7 +58,7 @@ class Field:
     takes_ids: bool = False  # Whether a whole number may stand for the name.
     example: Any = None
 
-    @property
+    @cached_property
     def is_numeric(self) -> bool:
         return self.kind in ("number", "integer")
 
@@ -66,6 +66,13 @@ class Field:
     def has_own_rule(self) -> bool:
         """Whether a value of the right type, range and length can still be refused."""
         return self.kind == "text" or self.accepts is not None
+
+    def column(self, values: list[Any]) -> Any:
+        """Values of the right type, as this field's entry in Columns."""
+        if self.is_numeric:
+            return as_floats(values)
+        # Names from a short list are then hashed once, not once to check and once to score.
+        return Categorical.of(values) if self.choices and len(values) > FEW_ROWS else values
 
     def faults(self, column: Any) -> Iterator[Fault]:
         if self.is_numeric:

@@ -7,8 +7,7 @@ from typing import Any
 
 from msgspec.structs import astuple
 
-from hitormiss.models.arrays import as_floats
-from hitormiss.models.fields import Columns, DecodedColumns, Field
+from hitormiss.models.fields import Columns, DecodedColumns
 from hitormiss.models.predictor import Predictor
 from hitormiss.service.errors import Location
 from hitormiss.service.formats import requests
@@ -42,7 +41,7 @@ class ItemReader:
     def read_batch(self, body: bytes) -> Columns:
         (items,) = astuple(self.batch.decode(body))
         if self._bare:
-            return DecodedColumns({self._bare.name: as_column(self._bare, items)})
+            return DecodedColumns({self._bare.name: self._bare.column(items)})
         columns = self._columns(items)
         if columns is None:
             raise self.batch.refusal(body)
@@ -54,10 +53,10 @@ class ItemReader:
     def _columns(self, items: list[Any]) -> Columns | None:
         """None if an item lacks a required field, or gives one under two spellings."""
         cells: list[Any] = reduce(iconcat, map(astuple, items), [])
-        columns, count = DecodedColumns(), len(items)
+        columns, count, width = DecodedColumns(), len(items), len(self._members)
         given: dict[str, list[Any]] = {}
         for place, field in enumerate(self._members):
-            values = cells[place :: len(self._members)]
+            values = cells[place::width]
             if count and values[0] is None and values.count(None) == count:
                 continue
             if field.name in given:
@@ -65,13 +64,9 @@ class ItemReader:
                 if not all(None in pair for pair in pairs):
                     return None
                 values = [first if second is None else second for first, second in pairs]
-            given[field.name], columns[field.name] = values, as_column(field, values)
+            given[field.name], columns[field.name] = values, field.column(values)
         # `all` is quick, and passes every column that has neither a None nor a zero.
         for name in self._required:
             if name not in given or (not all(given[name]) and None in given[name]):
                 return None
         return columns
-
-
-def as_column(field: Field, values: list[Any]) -> Any:
-    return as_floats(values) if field.is_numeric else values

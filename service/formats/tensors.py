@@ -17,7 +17,6 @@ from hitormiss.models.spelling import nearest
 from hitormiss.service.errors import ApiError, Location, too_many
 from hitormiss.service.formats import binary, requests
 from hitormiss.service.formats.decoder import MOST_KEYS, Decoder
-from hitormiss.service.formats.items import as_column
 from hitormiss.service.formats.replies import to_json
 from hitormiss.service.formats.requests import json_object, limited, list_of
 from hitormiss.service.settings import Settings
@@ -111,7 +110,7 @@ class TaskTensors:
         # A tensor of strings has no null, so an empty string leaves the field out.
         if field.kind == "name" and not field.required and not all(values):
             values = [None if value == "" else value for value in values]
-        return as_column(field, values)
+        return field.column(values)
 
     def wanted(self, request: Any) -> dict[str, bool]:
         """The outputs that a request asks for, and whether it wants each one as binary data."""

@@ -104,7 +104,9 @@ class GuardedProtocol(HttpToolsProtocol):
         self._head_bytes, self._is_upgrade = 0, self.parser.should_upgrade()
         if not self._is_upgrade:
             super().on_headers_complete()
-            self._active = self._active if self.pipeline else self.cycle
+
+    def _start_asgi_task(self, cycle: Any, app: Any) -> None:
+        self._active, self._task = cycle, self.loop.create_task(cycle.run_asgi(app))
 
     def on_body(self, body: bytes) -> None:
         self._head_bytes = 0
@@ -120,8 +122,7 @@ class GuardedProtocol(HttpToolsProtocol):
         self.server_state.total_requests += 1
         self._seconds_waited = 0
         if self.pipeline and not self.transport.is_closing():
-            self._active, app = self.pipeline.pop()
-            self._start_asgi_task(self._active, app)
+            self._start_asgi_task(*self.pipeline.pop())
         if self.flow.unparsed and not self.pipeline:
             self.data_received(b"")
         self.flow.resume_reading()

@@ -31,6 +31,7 @@ _KEEP_ALIVE_SECONDS = 75
 _WORKER_PATIENCE_SECONDS = 120  # On a busy core, a worker needs far more than uvicorn's 5 to start.
 _SHUTDOWN_WORK_SECONDS = 30
 _SWITCH_SECONDS = 0.0005  # While a batch runs on a thread, the event loop gets its turn this soon.
+_YOUNG_OBJECTS = 20_000  # At the usual 700, the collector walks every request that is in hand.
 _METRICS_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
 
 
@@ -66,6 +67,7 @@ def _load(settings: Settings, last_good: Path | None = None) -> ASGIApp:
     with suppress(AttributeError, TypeError):  # Only glibc keeps the megabytes that loading freed.
         ctypes.CDLL(None).malloc_trim(0)
     gc.freeze()  # What is loaded now lives for good, so the collector need not walk it.
+    gc.set_threshold(_YOUNG_OBJECTS)
     gc.enable()
     sys.setswitchinterval(_SWITCH_SECONDS)
     return app
