@@ -24,7 +24,7 @@ from hitormiss.service.settings import KIB, Settings
 
 _REPLY_PIECE = 256 * KIB
 _VALUE_COST = 32  # Of one JSON value, beside that of its bytes.
-_FEW_REQUESTS = 4
+_FEW_REQUESTS = 4  # With no more in hand, a light one is answered before its caller could leave.
 _JSON = (b"content-type", b"application/json")
 
 
@@ -52,10 +52,10 @@ class Endpoint:
     request_type: Any
     reply_type: Any
     query: Sequence[Field] = ()
-    takes_text: Callable[[Call], bool] = lambda _: True
+    takes_text: Callable[[Call], bool] = lambda _: True  # Text leaves the event loop sooner.
     micro_batched: bool = False  # The handler then maps a list of calls to a list of replies.
     cost_per_byte: int = 1
-    least_cost: int = 0
+    least_cost: int = 0  # For work that does not follow the size of the body.
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         budget, settings = scope["app"].budget, scope["app"].settings
@@ -87,7 +87,8 @@ class Endpoint:
         cost += _VALUE_COST * count_commas(call.body) if cost <= most else 0
         # Once the body is read, the only message left to receive is that the caller has gone.
         may_wait = cost > most or share.budget.requests > _FEW_REQUESTS
-        gone = asyncio.ensure_future(receive()) if may_wait else asyncio.Future()
+        loop = asyncio.get_running_loop()
+        gone = asyncio.ensure_future(receive()) if may_wait else loop.create_future()
 
         def answer() -> Any:
             if share.is_refused(cost):  # Unread replies may have spent the budget in the meantime.
@@ -97,9 +98,7 @@ class Endpoint:
             return _encoded(self.handler([call])[0] if self.micro_batched else self.handler(call))
 
         try:
-            reply = await scheduler.of(asyncio.get_running_loop()).in_lane(
-                cost, answer, cost > most
-            )
+            reply = await scheduler.of(loop).in_lane(cost, answer, on_thread=cost > most)
             if gone.done():
                 raise ApiError(408, "timeout", (), "The caller has gone.")
             return reply

@@ -106,6 +106,7 @@ class GuardedProtocol(HttpToolsProtocol):
             super().on_headers_complete()
 
     def _start_asgi_task(self, cycle: Any, app: Any) -> None:
+        """uvicorn's own does not note which request is active, and costs a callback for each."""
         self._active, self._task = cycle, self.loop.create_task(cycle.run_asgi(app))
 
     def on_body(self, body: bytes) -> None:
