@@ -18,7 +18,7 @@ from hitormiss.models.review.vocabulary import OPINION_POINTS, Tally, Tokens
 POSITIVE, NEGATIVE, UNKNOWN = range(3)
 # Counted words add up without end in a long text, until the probability would round to 0 or 1.
 _MOST_LOG_ODDS = 30.0
-_LIMITS = np.array([logit(0.68)] * OPINION_POINTS + [_MOST_LOG_ODDS])  # By `Tally.opinion`.
+_LIMITS = np.array([logit(0.69)] * OPINION_POINTS + [_MOST_LOG_ODDS])  # By `Tally.opinion`.
 # Signs are averaged, and this many words count as one more sign that is worth nothing: in a long
 # review, a rating is more often someone else's and a smiley more often a joke.
 _WORDS_A_SIGN = 400

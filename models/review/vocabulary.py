@@ -17,7 +17,7 @@ UNKNOWN_ID, BOUNDARY_ID, FULL_STOP_ID = 0, 1, 2
 FIRST_WORD_ID = 2 + len(MARKS)
 STEM_BYTES = 5
 # What a word of opinion scores. Any other scores 1, since a long text can judge without one.
-OPINION_POINTS = 20
+OPINION_POINTS = 16
 
 STRETCH = re.compile(rb"([a-z])\1\1+")
 _MOST_STRETCHES = 4  # In one word. Each doubles the spellings to try.
