@@ -59,8 +59,19 @@ COURT_RULE = (
 )
 
 
-def on_court(x: Coordinate, y: Coordinate) -> bool | Flags:
-    return (x >= -SLACK) & (x <= WIDTH + SLACK) & (y >= -SLACK) & (y <= LENGTH + SLACK)
+_NEAR_BOUNDS = np.array([[-SLACK], [-SLACK]], np.float64)
+_FAR_BOUNDS = np.array([[WIDTH + SLACK], [LENGTH + SLACK]], np.float64)
+
+
+def within_bounds(places: Floats) -> Flags:
+    """For a row of x and a row of y, which of them are on the court or just beside it."""
+    return (places >= _NEAR_BOUNDS) & (places <= _FAR_BOUNDS)
+
+
+def on_court(x: Coordinate, y: Coordinate) -> Flags:
+    is_x_on, is_y_on = within_bounds(np.vstack([x, y]))
+    is_on: Flags = is_x_on & is_y_on
+    return is_on
 
 
 class Geometry(NamedTuple):

@@ -1,5 +1,7 @@
 """A shot model's weights, and the log-odds that they give."""
 
+from functools import cached_property
+
 import numpy as np
 
 from hitormiss.models.arrays import Floats
@@ -14,11 +16,14 @@ class Curves:
         if weights.shape != (layout.size,) or not np.isfinite(intercept):
             raise ValueError("the weights do not fit the features")
         self.layout, self.weights, self.intercept = layout, weights, intercept
-        # From each knot to the next, a curve is the line: at_zero + slope * measure.
-        places, gaps = layout.spans()
-        self._slopes = np.diff(weights, append=0) / gaps
-        self._at_zero = weights - self._slopes * places
         self._locators: dict[frozenset[str], Locator] = {}  # By the names of the given values.
+
+    @cached_property
+    def _lines(self) -> tuple[Floats, Floats]:
+        """From each knot to the next, a curve is the line: at_zero + slope * measure."""
+        places, gaps = self.layout.spans()
+        slopes = np.diff(self.weights.astype(np.float64), append=0) / gaps
+        return self.weights - slopes * places, slopes
 
     def log_odds(self, values: Values) -> Floats:
         count = len(values["distance"])
@@ -27,11 +32,13 @@ class Curves:
             chunks = ({name: column[part] for name, column in values.items()} for part in parts)
             return np.concatenate([self.log_odds(chunk) for chunk in chunks])
         given = frozenset(values)
-        if given not in self._locators:
-            self._locators[given] = Locator(self.layout, given, self._terms_that_count(given))
-        lower, terms = self._locators[given].locate(values)
-        terms *= self._slopes.take(lower)
-        terms += self._at_zero.take(lower)
+        if (locator := self._locators.get(given)) is None:
+            locator = self._locators[given] = Locator(
+                self.layout, given, self._terms_that_count(given)
+            )
+        (lower, terms), (at_zero, slopes) = locator.locate(values), self._lines
+        terms *= slopes.take(lower)
+        terms += at_zero.take(lower)
         # In a fixed order, unlike NumPy's sum, so that a shot's answer is the same in any batch.
         total: Floats = terms[0] + self.intercept
         for number in range(1, len(terms)):

@@ -31,7 +31,7 @@ class ShotModel(Predictor):
         self.featurizer = ShotFeaturizer.from_contents(file.contents["features"])
         self.court = self.featurizer.court
         self.bias = logit(weights["base_rate"])
-        values = unpack(weights["values"]).astype(np.float64)
+        values = unpack(weights["values"])
         self.curves = Curves(self.featurizer.layout, values, float(weights["intercept"]))
         self._notes = Notes(self.featurizer)
 

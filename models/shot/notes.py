@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from hitormiss.models.answers import Categorical
 from hitormiss.models.arrays import Flags
 from hitormiss.models.fields import Columns
 from hitormiss.models.shot import fields
@@ -52,10 +51,9 @@ class Notes:
 
     def _on_field(self, field: str, column: Any, shots: Encoded, rows: list[int]) -> Sequence[str]:
         if field == "shot_type":
-            names = zip(_at(column, rows), rows, strict=True)
-            return [self._on_shot_type(str(name), shots, row) for name, row in names]
+            return [self._on_shot_type(column[row], shots, row) for row in rows]
         if field == "player":
-            return self._unknown_players.look_up(_at(column, rows))
+            return self._unknown_players.look_up([column[row] for row in rows])
         return [f"The model saw no shots with this {field}, so it was set aside."] * len(rows)
 
     def _on_shot_type(self, name: str, shots: Encoded, row: int) -> str:
@@ -74,9 +72,3 @@ class Notes:
             f"{note} Nearest names: {', '.join(nearest)}." if nearest else note
             for nearest in roster.suggestions_for_each([str(name) for name in names])
         ]
-
-
-def _at(column: Sequence[Name] | Categorical, rows: list[int]) -> list[Name]:
-    if isinstance(column, Categorical):
-        return [column.names[code] for code in column.codes[rows].tolist()]
-    return [column[row] for row in rows]

@@ -24,11 +24,12 @@ def off_court(x: Floats, y: Floats, given: Columns, frame: str) -> Iterator[Faul
             " or send x = 25 + LOC_X / 10 and y = 5.25 + LOC_Y / 10."
         )
 
-    message = f"The shot is off the court: in the court frame, {court.COURT_RULE}"
-    for field, column, end in (("x", x, court.WIDTH), ("y", y, court.LENGTH)):
-        is_on = (column >= -court.SLACK) & (column <= end + court.SLACK)
-        if np.count_nonzero(is_on) < len(is_on):
-            yield Fault(field, ~is_on, "off_court", message, advice)
+    is_on = court.within_bounds(np.array([x, y]))
+    if np.count_nonzero(is_on) < is_on.size:
+        message = f"The shot is off the court: in the court frame, {court.COURT_RULE}"
+        for field, rows in zip("xy", ~is_on, strict=True):
+            if rows.any():
+                yield Fault(field, rows, "off_court", message, advice)
 
 
 def past_the_period(columns: Columns, rules: Court) -> Iterator[Fault]:

@@ -13,7 +13,9 @@ def weights_from(parent: ShotModel, child: ShotFeaturizer) -> Floats:
     old, new = parent.featurizer.layout, child.layout
     weights = np.zeros(new.size)
     tables = dict(zip(map(tuple, new.terms), new.tables(weights), strict=True))
-    for term, table in zip(old.terms, old.tables(parent.curves.weights), strict=True):
+    for term, table in zip(
+        old.terms, old.tables(parent.curves.weights.astype(np.float64)), strict=True
+    ):
         for depth, axis in enumerate(term):
             if axis in old.knots:
                 table = table @ _at_new_knots(parent.featurizer, child, axis)

@@ -28,7 +28,8 @@ _FOLDS = 4
 _STRENGTHS = {FROM_NOTHING: (0.03, 0.2, 1.0), ADAPTED: (0.01, 0.05, 0.25)}
 # With this many rows, one fold and the likelier strengths are enough to choose from.
 _MANY_ROWS = 50_000
-_STRENGTHS_FOR_MANY = {FROM_NOTHING: (0.5, 1.0, 2.0), ADAPTED: (0.03, 0.2, 1.0)}
+_STRENGTHS_FOR_MANY = {FROM_NOTHING: (0.35, 0.7, 1.4), ADAPTED: (0.03, 0.2, 1.0)}
+_TIE_ERRORS = 0.5  # Log losses within this many standard errors of each other count as a tie.
 # A tracked season more than this many years before the latest teaches nothing but tracking.
 _ERA_YEARS = 5
 _DESCRIPTION = (
@@ -155,11 +156,10 @@ def _search(
     recipe: _Recipe, rows: pl.DataFrame, say: Say
 ) -> tuple[pl.DataFrame, dict[str, _Tuned]]:
     """The validation rows, and each candidate at the strength that does best on them."""
-    folds, how = splits.folds(rows["game"], rows["outcome"].to_numpy(), _FOLDS)
-    is_many = len(rows) >= _MANY_ROWS
-    folds, strengths = (folds[:1], _STRENGTHS_FOR_MANY) if is_many else (folds, _STRENGTHS)
+    folds, how = _folds(rows)
+    strengths = _STRENGTHS_FOR_MANY if len(rows) >= _MANY_ROWS else _STRENGTHS
     validation = rows[np.concatenate([check_rows for _, check_rows in folds])]
-    say(f"Choosing the shrinkage on {len(validation):,} shots, in folds {how}")
+    say(f"Choosing the shrinkage on {len(validation):,} shots, {how}")
     tuned, kinds = {}, [FROM_NOTHING]
     if recipe.parent:
         tuned[PARENT] = _Tuned(0, _chances(recipe.parent, validation), [])
@@ -176,6 +176,18 @@ def _search(
     return validation, tuned
 
 
+def _folds(rows: pl.DataFrame) -> tuple[list[splits.Fold], str]:
+    outcome = rows["outcome"].to_numpy()
+    folds, how = splits.folds(rows["game"], outcome, _FOLDS)
+    if len(rows) < _MANY_ROWS:
+        return folds, f"in folds {how}"
+    # Players and scorers change between seasons, which calls for more shrinkage than games show.
+    by_season = splits.hold_out_latest_season(rows["season"], outcome)
+    if by_season and len(by_season[0][1]) >= _MANY_ROWS // _FOLDS:
+        return [by_season[0]], "those of the latest training season"
+    return folds[:1], f"in one fold {how}"
+
+
 def _best(
     chances: Mapping[float, Sequence[Floats]], validation: pl.DataFrame, *, only_new: bool
 ) -> _Tuned:
@@ -185,9 +197,16 @@ def _best(
         validation["is_new"].to_numpy() if only_new and validation["is_new"].any() else slice(None)
     )
     joined = {strength: np.concatenate(parts) for strength, parts in chances.items()}
-    losses = {key: float(log_losses(joined[key], outcome)[judges].mean()) for key in joined}
-    best = min(losses, key=losses.__getitem__)
-    search = [{"C": strength, "log_loss": round(loss, 6)} for strength, loss in losses.items()]
+    losses = {strength: log_losses(joined[strength], outcome)[judges] for strength in joined}
+    lowest = min(losses.values(), key=np.mean)
+    # Of strengths that the rows cannot tell apart, the one that shrinks most is the safest.
+    excess = {strength: loss - lowest for strength, loss in losses.items()}
+    best = min(
+        strength
+        for strength, more in excess.items()
+        if more.mean() <= _TIE_ERRORS * more.std() / len(more) ** 0.5
+    )
+    search = [{"C": key, "log_loss": round(float(loss.mean()), 6)} for key, loss in losses.items()]
     return _Tuned(best, joined[best], search)
 
 
