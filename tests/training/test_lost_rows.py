@@ -203,6 +203,14 @@ def test_a_few_files_of_lines_stay_lines_unless_an_option_says_otherwise(read):
     assert len(read(many, layout="lines")) == 44
 
 
+def test_a_folder_of_reviews_is_one_source_without_its_whole_path(tmp_path):
+    for name in ("pos/a.txt", "neg/b.txt"):
+        (path := tmp_path / "set" / "train" / name).parent.mkdir(parents=True)
+        path.write_text("Fine.")
+    [source] = dataset.load("review", tmp_path / "set" / "train", ReadOptions(), print).sources
+    assert (source["file"], source["rows"]) == ("set/train", 2)
+
+
 def test_many_files_named_one_by_one_are_one_review_each(tmp_path):
     (tmp_path / "neg").mkdir()
     paths = [tmp_path / "neg" / f"{number}.txt" for number in range(12)]

@@ -104,7 +104,9 @@ class Finder:
     def _contents(self, path: Path) -> list[Path | Documents]:
         if path == STDIN or not path.is_dir():
             return [self._named_texts([path]) or path]
-        tables, texts = self._sorted_out(str(path), _folder_members(path))
+        # A model's card shows this name to its users, so it is not the whole path.
+        name = "/".join(path.relative_to(path.anchor).parts[-2:]) or path.resolve().name
+        tables, texts = self._sorted_out(name, _folder_members(path))
         inside = [path.joinpath(*table.name.parts[1:]) for table in tables]
         return [*inside, texts] if texts else [*inside]
 
