@@ -32,6 +32,7 @@ CONTEXTS = 2 * len(Stance)
 # The switches' positions, as bits that add up to one state. The last holds for a whole text.
 _NEGATION, _REVERSAL, _CONCESSION, _WISH, _CONTRAST, _TEXT_HAS_CONTRAST = 1, 2, 4, 8, 16, 32
 _STATES = 64
+_TURNING_ROLES = {"negation", "reversal", "concession", "wish", "contrast"}
 _STAYS = -(2**40)
 # What matters about the next token and the one after it, for telling a list from a new clause.
 _NEXT, _AFTER_NEXT = ("other", "alternative", "boundary"), (False, True)
@@ -114,16 +115,21 @@ class Context:
             for kind, number in kinds.items()
         ]
         self._case_parts = np.array(parts, dtype=np.int16).T.take(kind_of.ravel(), axis=1)
+        self._turns_on = np.array([bool(kind & _TURNING_ROLES) for kind in kinds])[kind_of.ravel()]
 
     def read(self, tokens: Tokens) -> Ints:
         """Each token's context."""
         cue = self._cue.take(tokens.ids)
         pair = cue * self._width
         pair[:-1] += cue[1:]
-        case, as_previous, as_next, as_after_next = self._case_parts.take(pair, axis=1)
-        case[1:] += as_previous[:-1]
-        case[:-1] += as_next[1:]
-        case[:-2] += as_after_next[2:]
+        # Half of all short reviews turn no switch on, and the rest of the work can be skipped.
+        if not np.count_nonzero(self._turns_on.take(pair)):
+            return np.zeros(len(pair), dtype=np.int64)
+        parts = self._case_parts.take(pair, axis=1)
+        case = parts[0]
+        case[1:] += parts[1, :-1]  # From the previous token.
+        case[:-1] += parts[2, 1:]  # From the next.
+        case[:-2] += parts[3, 2:]  # From the one after it.
 
         # Only tokens with a role set switches. With its place in the high bits, the latest setting
         # of each switch is the greatest.

@@ -177,5 +177,5 @@ def _first_uses(words: Ints, text_of: Ints) -> Flags:
     word_in_text = ordered - place + text_of.take(place)
     is_new = np.empty(len(words), dtype=bool)
     is_new[place[0]] = True
-    is_new[place[1:]] = word_in_text[1:] != word_in_text[:-1]
+    is_new.put(place[1:], word_in_text[1:] != word_in_text[:-1])
     return is_new

@@ -20,7 +20,6 @@ from hitormiss.models.review.signs import direction
 from hitormiss.models.review.tokens import word_spans
 
 MOST_TOP_WORDS = 100
-_BOTH_WAYS = np.array([[1.0], [-1.0]])
 
 
 class ReviewModel(Predictor):
@@ -65,11 +64,12 @@ class ReviewModel(Predictor):
         }
 
     def _answers(self, scores: ReviewScores) -> Answers:
-        # 1 - p would lose the digits that the log-odds of a near-certain verdict need.
-        both_ways = sigmoid(_BOTH_WAYS * scores.log_odds)
+        # 1 - p would lose the digits of a near-certain verdict. Limited log-odds cannot overflow.
+        odds = np.exp(scores.log_odds)
+        negative = np.reciprocal(odds + 1.0)
         return {
             "label": Categorical(self.verdicts, scores.verdict),
-            "probabilities": {self.labels[0]: both_ways[0], self.labels[1]: both_ways[1]},
+            "probabilities": {self.labels[0]: odds * negative, self.labels[1]: negative},
             "coverage": scores.coverage,
         }
 

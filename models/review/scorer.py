@@ -53,8 +53,8 @@ class Scorer:
         self._min_coverage = np.array(weights["min_coverage"], dtype=np.float64)
         self._base_log_odds = logit(weights["base_rate"])
         self._sign_weight = float(weights["sign_weight"])
-        if not np.isfinite(self._sign_weight):
-            raise ValueError("its weight for ratings and emoji is not a finite number")
+        if not abs(self._sign_weight) <= _MOST_LOG_ODDS:
+            raise ValueError("its weight for ratings and emoji is out of range")
         self.featurizer = Featurizer.from_contents(contents["features"])
         self._vocabulary = self.featurizer.vocabulary
         self.calibration = LengthCalibration(**contents["calibration"])

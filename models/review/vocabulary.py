@@ -121,7 +121,8 @@ class Vocabulary:
             self._read_stretched(read, offsets, entries)
         starts = (entries == BOUNDARY_ID).nonzero()[0][:-1] + 1
         text_of = np.zeros(len(entries), dtype=np.int64)
-        text_of[0], text_of[starts] = -1, 1
+        text_of[0] = -1
+        text_of.put(starts, 1)
         has_signs = ord(signs.SIGN_LEAD) in read
         return Tokens(
             self._ids.take(entries), entries, np.add.accumulate(text_of), starts, has_signs
