@@ -3,6 +3,7 @@
 import pickle
 import subprocess
 import sys
+import tempfile
 
 import joblib
 import numpy as np
@@ -105,6 +106,17 @@ def test_an_explanation_is_the_services(client, review_model, shot_model):
 def test_bad_input_raises_one_error_that_names_the_cause(shot_model, review_model, call, message):
     with pytest.raises(UserError, match=message):
         call(shot_model, review_model)
+
+
+def test_training_into_a_folder_that_cannot_be_written_fails_first(tmp_path, monkeypatch):
+    def refuse(*arguments, **options):
+        raise PermissionError(13, "Permission denied")  # Root may write in any folder.
+
+    said = []
+    monkeypatch.setattr(tempfile, "mkdtemp", refuse)
+    with pytest.raises(UserError, match=r"Cannot write in .*: Permission denied"):
+        hitormiss.train("shot", SHOTS, out=tmp_path, progress=said.append)
+    assert said == []
 
 
 def test_calls_print_only_when_asked(capfd):

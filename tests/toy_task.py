@@ -20,13 +20,17 @@ class DelayModel(Predictor):
     )
     outputs = (Output("minutes", "number", "The expected delay."),)
 
+    def __init__(self, file):
+        super().__init__(file)
+        self.weights, self.bias = file.contents["weights"], file.contents["bias"]
+
     @staticmethod
     def features(columns):
         weather = columns.get("weather", [None] * len(columns["stops"]))
         return np.array([columns["stops"], [name == "snow" for name in weather]]).T
 
     def answer(self, columns, wanted=()):
-        late = sigmoid(self.features(columns) @ self.contents["weights"] + self.contents["bias"])
+        late = sigmoid(self.features(columns) @ self.weights + self.bias)
         return {
             "label": Categorical(self.labels, (late < 0.5).astype(int)),
             "probabilities": {"late": late, "punctual": 1 - late},
@@ -34,9 +38,9 @@ class DelayModel(Predictor):
         }
 
     def explanations(self, columns):
-        stops, weather = (self.features(columns) * self.contents["weights"]).T
+        stops, weather = (self.features(columns) * self.weights).T
         return self.answer(columns) | {
-            "bias": np.full(len(stops), self.contents["bias"]),
+            "bias": np.full(len(stops), self.bias),
             "contributions": {"stops": stops, "weather": weather},
         }
 

@@ -53,7 +53,7 @@ def train(
     if path:
         scratch_folder(path.parent).cleanup()  # A bad folder should fail before the long part.
     if data is None:
-        data = PUBLIC_DATA[task].download(say)
+        data = PUBLIC_DATA.get(name, PUBLIC_DATA[task]).download(say)
     if report_path:
         refuse_to_overwrite(report_path, paths_in(data))
 
