@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 from hitormiss.models.arrays import Flags, Floats, Ints, Keys, pack, unpack
 from hitormiss.models.review.context import CONTEXTS, Context
 from hitormiss.models.review.tokens import BOUNDARY
-from hitormiss.models.review.vocabulary import BOUNDARY_ID, Tokens, Vocabulary
-from hitormiss.models.review.vocabulary import FIRST_WORD_ID as FIRST_WORD_ID
+from hitormiss.models.review.vocabulary import BOUNDARY_ID, FIRST_WORD_ID, Tokens, Vocabulary
 
 Scheme = Literal["phrases", "counts", "tfidf"]
 
@@ -21,7 +20,7 @@ ROW_WIDTHS = (1, 1, 2, 3)
 # Texts are handled a few at a time, so that the arrays stay in the processor's cache.
 _CHUNK_CHARACTERS = 50_000
 
-_GOLDEN = np.uint32(0x9E3779B1)
+_GOLDEN = np.uint32(0x9E3779B1)  # 2**32 over the golden ratio, the usual multiplier for hashing.
 # A phrase's key is its last word's, plus each earlier word's times one of these.
 _ONE_BACK, _TWO_BACK = np.array(0xC2B2AE3D, np.uint32), np.array(0x27D4EB2F, np.uint32)
 _PLACE_BITS = np.array(2**32 - 1)

@@ -7,6 +7,8 @@ import numpy as np
 
 from hitormiss.models.arrays import Floats, Ints
 
+_LONGEST = 10_000  # A damaged file must not ask for a huge table.
+
 
 class LengthCalibration(NamedTuple):
     """log-odds = offset + slope * the sum of the weights, each given at a few lengths.
@@ -35,6 +37,3 @@ class LengthCalibration(NamedTuple):
 
     def to_contents(self) -> dict[str, Any]:
         return {name: np.asarray(values).tolist() for name, values in self._asdict().items()}
-
-
-_LONGEST = 10_000
