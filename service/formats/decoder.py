@@ -47,8 +47,9 @@ class Decoder:
         except ValidationError as error:
             findings = error.errors(include_url=False, include_input=False)
             return invalid(findings, location, self._field_names)
-        # Only a repeated key gets here: pydantic reads its last value alone.
-        return ApiError(422, "json_invalid", location, "A key is given twice. Give each once.")
+        # pydantic overlooks these two faults.
+        message = "The JSON repeats a key, or holds NaN or Infinity. For no value, send null."
+        return ApiError(422, "json_invalid", location, message)
 
     def _check_structure(self, body: bytes) -> None:
         """Refuse, without parsing it, JSON that has too many values, levels or keys."""

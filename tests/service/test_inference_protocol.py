@@ -138,6 +138,11 @@ def test_binary_data_must_fit_its_stated_sizes(client, size, data, json_size, st
     assert (reply.status_code, "binary_data_size" in reply.text) == (status, status == 400)
 
 
+def test_nan_in_a_json_tensor_is_named(client):
+    body = json.dumps({"inputs": [tensor("x", [np.nan]), tensor("y", [1])]})
+    assert "NaN" in client.post("/v2/models/shot/infer", content=body).json()["error"]
+
+
 def test_a_lone_text_tensor_needs_no_particular_name(client):
     text = {"name": "input-0", "shape": [2, 1], "datatype": "BYTES", "data": ["Superb.", "Dull."]}
     body = {"parameters": {"content_type": "str"}, "inputs": [text]}

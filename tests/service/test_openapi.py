@@ -47,7 +47,9 @@ def test_every_route_runs_from_its_own_example_even_after_a_swap(
 
 
 def test_schemathesis_finds_no_fault(tmp_path, with_index):
-    with serving(f"--models={with_index}") as server:
+    # Small limits make the cases at each limit quick to generate.
+    limits = ("--max-batch-items=50", "--max-text-characters=2000")
+    with serving(f"--models={with_index}", *limits) as server:
         schemathesis = shutil.which("schemathesis", path=Path(COMMAND).parent)
         options = [f"--checks={CHECKS}", f"--max-examples={EXAMPLES}", "--seed=1"]
         options += ["--phases=examples,coverage,fuzzing", "--generation-database=none"]
