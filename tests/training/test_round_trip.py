@@ -9,7 +9,7 @@ import zipfile
 
 import polars as pl
 import xlsxwriter
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from hitormiss.training.progress import silent
@@ -100,7 +100,7 @@ def read_back(path):
         return list(csv.DictReader(file) if path.suffix == ".csv" else map(json.loads, file))
 
 
-@settings(max_examples=150)
+@settings(max_examples=150, suppress_health_check=[HealthCheck.too_slow])
 @given(
     st.lists(files(), min_size=1, max_size=3), st.sampled_from(["csv", "parquet", "jsonl", None])
 )
