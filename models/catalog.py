@@ -37,7 +37,7 @@ def register_task(model: type[Predictor], workflow: str, shipped: Sequence[str] 
         SHIPPED_TASKS[name] = model.task
 
 
-register_task(ShotModel, "hitormiss.training.shot.workflow:ShotWorkflow", ["shot"])
+register_task(ShotModel, "hitormiss.training.shot.workflow:ShotWorkflow", ["shot", "shot-wnba"])
 register_task(
     ReviewModel, "hitormiss.training.review.workflow:ReviewWorkflow", ["review", "review-nb"]
 )

@@ -1,10 +1,10 @@
 # mypy: disable-error-code="import-not-found"
-"""Shots: fit on 2022-23, with settings chosen on a fifth of its games, and test on 2023-24."""
+"""Shots, for each league: choose settings on the second season, fit on two, test on the third."""
 
 from collections.abc import Iterator, Sequence
 from itertools import product
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import lightgbm
 import numpy as np
@@ -18,30 +18,28 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from benchmarks import common
 from benchmarks.accuracy.table import Result, show, spelled
 from hitormiss.models import catalog
-from hitormiss.models.errors import UserError
-from hitormiss.models.shot import court, names
+from hitormiss.models.shot import names
+from hitormiss.models.shot.court import Court
 from hitormiss.models.shot.model import ShotModel
 from hitormiss.training import splits
 from hitormiss.training.metrics import Measures
 from hitormiss.training.reading import cells, labels
+from hitormiss.training.shot.fit import Fitter
 
 
 class Inputs(NamedTuple):
     title: str
-    card_fields: Sequence[str]
     categories: Sequence[str] = ()
     clock: Sequence[str] = ()
 
 
 _CLOCK = ["period", "seconds_left"]
-_NAMED = ["family", "position", "shot_type"]
+# Neither test season's file has positions.
 _INPUTS = (
-    Inputs("location only", []),
-    Inputs("+ family, position", ["shot_type (family)", "position"], _NAMED[:2]),
-    Inputs("+ action, clock", ["shot_type", "position", *_CLOCK], _NAMED, _CLOCK),
-    Inputs(
-        "+ player", ["shot_type", "position", "player", *_CLOCK], [*_NAMED, "player_id"], _CLOCK
-    ),
+    Inputs("location only"),
+    Inputs("+ family", ["family"]),
+    Inputs("+ action, clock", ["family", "shot_type"], _CLOCK),
+    Inputs("+ player", ["family", "shot_type", "player_id"], _CLOCK),
 )
 # Trees cannot work these out from x and y, and hitormiss has them.
 _GEOMETRY = ["distance", "angle", "points"]
@@ -66,35 +64,48 @@ class Seasons(NamedTuple):
 
 
 def compare(data: Path) -> None:
-    # The shipped weights were refitted on the test season; the card has the figures from before.
-    model = catalog.load("shot", "shot")
-    train, test = (_season(data / f"shots/NBA_{year}_Shots.csv.zip") for year in (2023, 2024))
-    if (model.card["rows"]["train"], model.card["rows"]["test"]) != (len(train), len(test)):
-        raise UserError("The shipped shot model was measured on other rows than these.")
-    fold, _ = splits.hold_out_a_fifth(train["game"], train["outcome"].to_numpy())
-    for inputs in _INPUTS:
-        results = _results(Seasons(train, test, fold), inputs, model.id, model.card)
-        show(f"Shots, {inputs.title} ({len(test):,} shots of 2023-24)", results)
+    leagues = {
+        "shot": [data / season for season in common.SEASONS],
+        "shot-wnba": sorted((data / "shots/wnba").iterdir()),
+    }
+    for name, files in leagues.items():
+        shipped = cast(ShotModel, catalog.load(name, "shot"))
+        rows = _rows(files, shipped.court)
+        is_latest = pl.col("year") == pl.max("year")
+        train, test = rows.filter(~is_latest), rows.filter(is_latest)
+        is_check = train.select(is_latest).to_series().to_numpy()
+        seasons = Seasons(train, test, (np.flatnonzero(~is_check), np.flatnonzero(is_check)))
+        # The shipped weights were refitted on the test season, so they are fitted again without it.
+        own = Fitter(train, shipped.court).model(shipped.card["settings"]["C"])
+        for inputs in _INPUTS:
+            title = (
+                f"{shipped.court.name} shots, {inputs.title} ({len(test):,} of {test['season'][0]})"
+            )
+            show(title, _results(seasons, inputs, name, own))
 
 
-def _season(path: Path) -> pl.DataFrame:
-    rows = common.load("shot", path).rows
+def _rows(files: Sequence[Path], court: Court) -> pl.DataFrame:
+    rows = pl.concat(common.load("shot", file).rows for file in files)
     place = court.geometry(rows["x"].to_numpy(), rows["y"].to_numpy())
     return rows.with_columns(
         outcome=labels.is_positive(rows["label"], labels.Labels(*ShotModel.labels), None),
-        family=cells.by_spelling(rows["shot_type"], names.family_of),
-        position=cells.by_spelling(rows["position"], names.position_of).fill_null("none"),
+        year=splits.season_years(rows["season"]),
+        family=cells.by_spelling(rows["shot_type"], names.family_of).fill_null("none"),
         **{name: getattr(place, name) for name in _GEOMETRY},
     )
 
 
-def _results(seasons: Seasons, inputs: Inputs, name: str, card: dict[str, Any]) -> Iterator[Result]:
+def _results(seasons: Seasons, inputs: Inputs, name: str, own: ShotModel) -> Iterator[Result]:
     base_rate = seasons.train["outcome"].to_numpy().mean()
     yield Result("Always the base rate", seasons.measure(np.full(len(seasons.test), base_rate)))
     yield _logistic(seasons, inputs)
     yield _boosted(seasons, inputs)
-    (own,) = (row for row in card["metrics_by_fields"] if {*row["fields"]} == {*inputs.card_fields})
-    yield Result(f"hitormiss `{name}`", own, "from its card")
+    field_of = {"family": "shot_type", "shot_type": "shot_type", "player_id": "player"}
+    given = {field_of[column]: column for column in inputs.categories}
+    shots = seasons.test.select("x", "y", *inputs.clock, **given).with_columns(
+        pl.col(pl.String).replace("none", None)
+    )
+    yield Result(f"hitormiss `{name}`", seasons.measure(own.predict_proba(shots)[:, 0]))
 
 
 def _logistic(seasons: Seasons, inputs: Inputs) -> Result:
@@ -115,7 +126,9 @@ def _logistic(seasons: Seasons, inputs: Inputs) -> Result:
 
 def _boosted(seasons: Seasons, inputs: Inputs) -> Result:
     codes = [
-        pl.col(name).cast(pl.Enum(seasons.train[name].unique().sort()), strict=False).to_physical()
+        pl.col(name)
+        .cast(pl.Enum(seasons.train[name].drop_nulls().unique().sort()), strict=False)
+        .to_physical()
         for name in inputs.categories
     ]
     train, test = (

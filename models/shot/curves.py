@@ -23,7 +23,9 @@ class Curves:
         """From each knot to the next, a curve is the line: at_zero + slope * measure."""
         places, gaps = self.layout.spans()
         slopes = np.diff(self.weights.astype(np.float64), append=0) / gaps
-        return self.weights - slopes * places, slopes
+        at_zero = self.weights - slopes * places
+        at_zero[: self.layout.starts[1]] += self.intercept  # The first term is never skipped.
+        return at_zero, slopes
 
     def log_odds(self, values: Values) -> Floats:
         count = len(values["distance"])
@@ -40,7 +42,7 @@ class Curves:
         terms *= slopes.take(lower)
         terms += at_zero.take(lower)
         # In a fixed order, unlike NumPy's sum, so that a shot's answer is the same in any batch.
-        total: Floats = terms[0] + self.intercept
+        total: Floats = terms[0]
         for number in range(1, len(terms)):
             total += terms[number]
         return total

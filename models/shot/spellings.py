@@ -57,12 +57,13 @@ class Spellings:
         self._entries = NameTable(lambda names: map(entry, names))
 
     def encode(self, column: Sequence[Name] | Categorical) -> tuple[Ints, Flags | None]:
-        """Each row's code, and the rows whose code is a stand-in, if there are any."""
+        """Each row's code, and the rows whose code is a stand-in, if there may be any."""
         if isinstance(column, Categorical):
-            entries = as_ints(self._entries.look_up(column.names)).take(column.codes)
+            found = self._entries.look_up(column.names)
+            entries = as_ints(found).take(column.codes)
         else:
-            entries = as_ints(self._entries.look_up(column))
-        stand_ins = entries < 0
-        if not np.count_nonzero(stand_ins):
+            found = self._entries.look_up(column)
+            entries = as_ints(found)
+        if not found or min(found) >= 0:
             return entries, None
-        return np.maximum(entries, ~entries), stand_ins
+        return np.maximum(entries, ~entries), entries < 0

@@ -166,6 +166,52 @@ def test_the_note_suggests_the_likeliest_player_first(shot_model, typed, meant):
     assert f"Nearest names: {meant}" in answer(shot_model, 25, 12, player=typed)[1][0]
 
 
+def test_an_unknown_player_is_a_newcomer(shot_model):
+    chance, notes = answer(shot_model, 25, 8, player="Nobody Yet")
+    assert 0.01 < chances(shot_model, 25, 8)[0] - chance < 0.06
+    assert "newcomers" in notes[0]
+
+
+def test_skill_at_the_rim_does_not_carry_to_the_arc(shot_model):
+    centers = ["Rudy Gobert", "Daniel Gafford", "Ivica Zubac", "Jarrett Allen", "Jakob Poeltl"]
+    klay, *others = (
+        chances(shot_model, [25, 2], [30, 6], shot_type="jumper", player=player)
+        for player in ["Klay Thompson", *centers]
+    )
+    assert (klay > np.max(others, axis=0) + 0.03).all()
+
+
+@pytest.mark.parametrize(("family", "near", "far"), [("dunk", 4, 10), ("layup", 7, 16)])
+@pytest.mark.parametrize("given", [{}, CURRY | TRACKED, {"player": "Rudy Gobert", "position": "C"}])
+def test_no_rim_shot_gains_from_being_far(shot_model, family, near, far, given):
+    feet = np.arange(near + 0.05, far, 0.1)
+    actions = [
+        name for name in shot_model.featurizer.roster.shot_types if names.family_of(name) == family
+    ]
+    assert len(actions) > 5
+    for action, angle in product(actions, np.radians([-80, 0, 35])):
+        x, y = 25 + feet * np.sin(angle), 5.25 + feet * np.cos(angle)
+        assert np.diff(chances(shot_model, x, y, shot_type=action, **given)).max() < 1e-6
+
+
+@pytest.mark.parametrize("given", [{}, {"shot_type": "jumper"}, {"shot_type": "Jump Shot"} | CURRY])
+def test_an_open_three_beats_a_contested_one(shot_model, given):
+    contested, usual, is_open = (
+        chances(shot_model, [25, 2], [30, 6], defender_distance=feet, **given)
+        for feet in (1.5, np.nan, 8)
+    )
+    assert (is_open >= contested + 0.09).all()
+    assert ((contested < usual) & (usual < is_open)).all()
+
+
+def test_each_model_describes_its_own_court_and_fields(shot_model):
+    nba, wnba = (model.describe() for model in (shot_model, catalog.load("shot-wnba")))
+    assert (nba["court"]["arc_radius"], wnba["court"]["arc_radius"]) == (23.75, 22.146)
+    assert all(field["learned"] for field in nba["fields"])
+    by_name = {field["name"]: field for field in wnba["fields"]}
+    assert (by_name["seconds_left"]["maximum"], by_name["dribbles"]["learned"]) == (600, False)
+
+
 def test_each_of_many_unknown_players_gets_the_note_that_it_gets_alone(shot_model):
     players = [f"Rookie {number}" for number in range(5000)]
     players += ["Steph Curry", "Stephen Curry", 7, "Lebron Jame", "Steph Curry"]
@@ -191,7 +237,9 @@ def test_it_is_sane_all_over_the_court(shot_model, shot_type, given):
     assert make[distance > 55].max() < 0.04
 
 
-@pytest.mark.parametrize("kept", [(), ("player",), ("period", "seconds_left"), tuple(CURRY)])
+@pytest.mark.parametrize(
+    "kept", [(), ("player",), ("period", "seconds_left"), tuple(CURRY | TRACKED)]
+)
 def test_contributions_add_up_and_absent_fields_have_none(shot_model, kept):
     reply = shot_model.explain(
         {"x": 2, "y": 7} | {field: (CURRY | TRACKED)[field] for field in kept}

@@ -22,14 +22,17 @@ def by_action(roster: Roster, layout: Layout, weights: Floats, values: Values) -
     if "shot_type" not in values:
         return change
     is_action = np.array([False, *(name not in FAMILIES for name in roster.shot_types)])
-    rings = np.searchsorted(layout.ring_edges, values["distance"], "right")
+    rings = np.asarray(np.searchsorted(layout.ring_edges, values["distance"], "right"))
     features, tracking = design.matrix(layout, values), {field.name for field in fields.TRACKING}
     for number, (term, table) in enumerate(zip(layout.terms, layout.tables(change), strict=True)):
         if term[-1] not in tracking or term[-1] not in values:
             continue
         own = slice(*layout.starts[number : number + 2])
         rows = is_given(values[term[-1]]) & is_action.take(values["shot_type"])
-        sums, counts = np.zeros((2, *table.shape[:2]))  # By shot type and ring.
+        sums, counts = (
+            np.zeros(table.shape[:2]),
+            np.zeros(table.shape[:2]),
+        )  # By shot type and ring.
         cells = values["shot_type"][rows], rings[rows]
         np.add.at(sums, cells, (features[:, own] @ weights[own])[rows])
         np.add.at(counts, cells, 1)
