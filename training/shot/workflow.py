@@ -3,7 +3,6 @@ from typing import TYPE_CHECKING, Any, cast, get_args
 
 import polars as pl
 
-from hitormiss.models.catalog import SHIPPED
 from hitormiss.models.errors import UserError
 from hitormiss.models.fields import Columns
 from hitormiss.models.predictor import Predictor
@@ -51,7 +50,7 @@ class ShotWorkflow(Workflow):
         return train(data, reading.positive, say, **options)
 
     def default_model(self, rows: pl.DataFrame, say: Say) -> str:
-        if league.court_of(rows) != court.WNBA or "shot-wnba" not in SHIPPED:
+        if league.court_of(rows) != court.WNBA:
             return "shot"
         say("The shots fit the WNBA's shorter three-point line, so the model is shot-wnba")
         return "shot-wnba"
