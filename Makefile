@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
-# The folder of real data for the benchmarks. docs/performance.md gives its layout.
+# The folder of real data for the benchmarks. docs/development.md gives its layout.
 DATA ?= $(HITORMISS_DATA)
 
 .PHONY: serve test lint bench soak constraints
@@ -20,6 +20,8 @@ lint: .venv/.tools
 
 bench: .venv/.tools
 	$(BIN)/python -m benchmarks.serving $(DATA)
+	$(BIN)/python -m benchmarks.library $(DATA)
+	$(BIN)/python -m benchmarks.scoring $(DATA)
 
 soak: .venv/.tools
 	$(BIN)/python -m benchmarks.soak

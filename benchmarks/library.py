@@ -131,7 +131,7 @@ def main() -> None:
     data = common.parser(__doc__).parse_args().data
     quotes = common.load("review", data / common.CORPUS).rows
     quotes = quotes.sample(_TRAINING_ROWS + _MANY_REVIEWS, seed=1, shuffle=True)
-    texts, season = quotes["text"].to_list(), data / common.SEASONS[-1]
+    texts, season = quotes["text"].to_list(), data / common.SEASONS[1]
     rows = [*_reviews(texts, (quotes["label"] == "fresh").to_list()), _season(season), _start()]
     common.print_table(["Work", "hitormiss, ms", "scikit-learn, ms", "Ratio"], rows)
     common.print_table(["Text", "Plain, ms", "Changed, ms", "Ratio"], _unusual_text(texts))

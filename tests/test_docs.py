@@ -47,7 +47,12 @@ def server():
 def folder(tmp_path, monkeypatch):
     """The working folder, with the user's own files that the examples name."""
     monkeypatch.chdir(tmp_path)
-    samples.shots().write_csv("shots.csv")
+    names = {"Player 0": "Stephen Curry", "Player 1": "Seth Curry"}
+    team = pl.when(pl.col("player").is_in(["Player 0", "Player 2"])).then(pl.lit("Warriors"))
+    shots = samples.shots().with_columns(
+        pl.col("player").replace(names), team=team.fill_null("Nets")
+    )
+    shots.write_csv("shots.csv")
     samples.reviews(200).write_csv("reviews.csv")
     return tmp_path
 
