@@ -8,7 +8,7 @@ from hitormiss.models.arrays import Flags, Floats
 from hitormiss.models.logistic import sigmoid
 from hitormiss.training.metrics import Measures
 from hitormiss.training.progress import silent
-from hitormiss.training.reading.dataset import Batch, Reading
+from hitormiss.training.reading.batches import Batch, Reading
 from hitormiss.training.reading.files import Source
 from hitormiss.training.reading.options import ReadOptions
 

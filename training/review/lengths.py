@@ -16,7 +16,7 @@ _LENGTHS = np.array([4, 12, 32, 100, 300, 1000])
 _LEAST_TEXTS = 150  # Near a length, for it to get a slope and an offset of its own.
 # Small columns need large coefficients, which the ridge penalises. So each length's slope and
 # offset are shrunk towards those that all lengths share.
-_OWN_SLOPE_SCALE, _OWN_OFFSET_SCALE = 0.03, 0.02
+_OWN_SLOPE_SCALE, _OWN_OFFSET_SCALE = 0.1, 0.1
 
 
 class Calibrated(NamedTuple):
