@@ -8,6 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hitormiss.models import catalog
+from hitormiss.models.arrays import pack, unpack
+from hitormiss.models.errors import UserError
 from hitormiss.models.logistic import sigmoid
 from hitormiss.models.review.tokens import BOUNDARY, MARKS, tokenize, word_spans
 
@@ -16,6 +18,23 @@ PIECES = [
     *("not", "but", "never", "fails to", "far", "from", "or", "nor", "anything", "despite"),
     *("should have", "good", "dull", "isn't", "zzqx", "12", "&amp;", "&#39;", "&nope;", "--"),
     *(",", ".", "!", "'", " - ", "\n", "\x00", "\xff", "\u0130", "e\u0301", "\U0001f600", "\u6620"),
+    *(
+        "<b>",
+        "<br />",
+        "<",
+        "[",
+        "](",
+        ")",
+        "http://",
+        ".com",
+        "\n\n",
+        "# ",
+        "-",
+        "*",
+        ":(",
+        "goood",
+    ),
+    *("8", "/10", "1/2", "out of", "stars", "grade:", "a+", "\u2605", "\ufe0f", "\u200d", "\u00bd"),
 ]
 texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=12).flatmap(
     lambda pieces: st.sampled_from(["", " "]).map(lambda gap: gap.join(pieces))
@@ -70,14 +89,17 @@ def test_offsets_count_code_points_of_the_text_as_sent(review_model, before):
 
 
 @pytest.mark.parametrize(
-    ("file", "least"), [("review_behaviour.toml", 0.95), ("review_behaviour_unseen.toml", 0.9)]
+    ("file", "least"),
+    [("behaviour", 1), ("behaviour_unseen", 0.9), ("audience", 0.95), ("audience_unseen", 0.9)],
 )
-def test_negation_and_contrast(review_model, file, least):
-    sentences = tomllib.loads((FIXTURES / file).read_text())
+def test_labelled_sentences(review_model, file, least):
+    labelled = tomllib.loads((FIXTURES / f"review_{file}.toml").read_text(encoding="utf-8"))
     right = [
-        verdict == label
-        for label in ("fresh", "rotten")
-        for verdict in verdicts(review_model, sentences[label])
+        verdict == label or (label == "unsure" and 0.3 < chance < 0.7)
+        for label, texts in labelled.items()
+        for verdict, chance in zip(
+            verdicts(review_model, texts), fresh(review_model, *texts), strict=True
+        )
     ]
     assert np.mean(right) >= least
 
@@ -134,3 +156,39 @@ def test_top_words_are_common_words_in_order_of_their_own_probability(either_mod
         assert chances == sorted(chances, reverse=True)
         assert chances == pytest.approx(alone if label == "fresh" else 1 - alone)
         assert all(word["word"].isalpha() and word["count"] > 200 for word in words)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Saw it on Tuesday.",
+        "It is a sequel that runs 112 minutes.",
+        "A documentary about a family.",
+    ],
+)
+def test_a_statement_with_no_opinion_gets_no_confident_verdict(either_model, text):
+    assert 0.3 < fresh(either_model, text) < 0.7
+    assert fresh(either_model, f"{text} Dreadful and tedious.") < 0.3
+
+
+def zeroed_seeds(part):
+    return part | {"seeds": pack(0 * unpack(part["seeds"]))}
+
+
+@pytest.mark.parametrize(
+    ("part", "damage"),
+    [
+        ("weights", zeroed_seeds),
+        ("features", zeroed_seeds),
+        ("weights", lambda part: part | {"base_rate": np.nan}),
+        ("weights", lambda part: part | {"base_rate": 1.0}),
+        ("weights", lambda part: part | {"min_coverage": np.nan}),
+        ("weights", lambda part: part | {"sign_weight": np.inf}),
+        ("calibration", lambda part: part | {"slopes": [*part["slopes"][:-1], np.nan]}),
+        ("calibration", lambda part: part | {"lengths": [*part["lengths"][:-1], 10**12]}),
+    ],
+)
+def test_a_damaged_file_is_refused(small_models, part, damage):
+    contents = catalog.load(small_models / "small-review.joblib").contents
+    with pytest.raises(UserError, match="damaged"):
+        catalog.restore(contents | {part: damage(contents[part])})
