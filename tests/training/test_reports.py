@@ -195,6 +195,7 @@ def test_a_report_on_an_adapted_model_lists_the_candidates(hitormiss, small_mode
     parts = html.partition("Where the rows went")[2]
     *counts, total = (int(n.replace(",", "")) for n in re.findall(r"<td>([\d,]+)</td>", parts))
     assert sum(counts) == total == len(samples.reviews())
+    assert "Joined" not in parts
 
 
 def test_compare_works_without_a_report(hitormiss, small_models, tmp_path):

@@ -21,6 +21,8 @@ def test_a_cards_rows_add_up_to_its_files(visit, shipped, name):
     *parts, total = (int(cell.replace(",", "")) for cell in cells)
     sources = httpx.get(f"{shipped}/models/{name}").json()["data"]["sources"]
     assert sum(parts) == total == sum(source["rows"] for source in sources)
+    # Only the shot model has tracking logs.
+    expect(page.get_by_text("Joined to a row")).to_have_count(int(name == "shot"))
     assert "_" not in "".join(page.locator("#card :is(dt, th):visible").all_inner_texts())
 
 

@@ -97,6 +97,9 @@ def sources(
     tables = [Table("Files", ["File", "Rows", "SHA-256"], read)]
     parts = {f"Left out: {reason}": count for reason, count in left_out.items()}
     parts |= used or {"Used": total - sum(left_out.values())}
+    # Two files can describe one row, as a tracking log and its season's shots do.
+    if joined := total - sum(parts.values()):
+        parts["Joined to a row of another file"] = joined
     if len(parts) > 1:
         counts = [[name, f"{count:,}"] for name, count in (parts | {"In all": total}).items()]
         tables.append(Table("Where the rows went", ["", "Rows"], counts))

@@ -113,12 +113,17 @@ function making(card) {
   return panel("How it was made", html("dl", { class: "record" }, pairs));
 }
 
+const rowsRead = ({ sources = [] }) => sum(sources.map((source) => source.rows));
+
 /** Every row that was read, once. `refit` counts rows again, and `left_out` is listed by reason. */
 function rowCounts({ data, rows: { refit, left_out, ...parts } = {} }) {
   const counts = [
     ...Object.entries(parts).map(([key, rows]) => [PARTS[key] ?? spoken(key), rows]),
     ...Object.entries(data.left_out ?? {}).map(([reason, rows]) => [`Left out: ${reason}`, rows]),
   ].filter(([, rows]) => rows);
+  // Two files can describe one row, as a tracking log and its season's shots do.
+  const joined = rowsRead(data) - sum(counts.map(([, rows]) => rows));
+  if (counts.length && joined > 0) counts.push(["Joined to a row of another file", joined]);
   counts.push(["In all", sum(counts.map(([, rows]) => rows))]);
   const listed = counts.map(([name, rows]) => [name, count(rows)]);
   return counts.length > 1 && table(["", "Rows"], listed, { id: "row-counts", class: "totalled" });
@@ -127,7 +132,7 @@ function rowCounts({ data, rows: { refit, left_out, ...parts } = {} }) {
 function data(card) {
   const { credit, sources = [] } = card.data;
   const files = sources.map(({ file, rows, sha256 }) => [file, count(rows), sha256.slice(0, 12)]);
-  const rows = counted(sum(sources.map((source) => source.rows)), "row");
+  const rows = counted(rowsRead(card.data), "row");
   const summary = html("summary", {}, `${counted(files.length, "file")} with ${rows}`);
   const details = html("details", {}, summary, table(["", "Rows", "SHA-256"], files));
   return panel("Data", html("p", {}, credit), rowCounts(card), files.length > 0 && details);
