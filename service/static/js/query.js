@@ -10,7 +10,7 @@ const GRACE_MS = 200;
 // These refuse the input itself, so sending it again would not help.
 const FINAL_STATUSES = [400, 413, 422];
 
-const same = (one, other) => one === other || JSON.stringify(one) === JSON.stringify(other);
+const same = (one, other) => ["url", "body", "key", "id"].every((at) => one?.[at] === other?.[at]);
 
 export class Query {
   reply; // The latest from the wanted model, though perhaps for older inputs.

@@ -144,10 +144,9 @@ export function cardColumns(card) {
       card.metrics && metrics(card),
       card.candidates && candidates(card),
       card.tracking?.with && tracking(card),
-      card.confusion && confusion(card),
       card.data && data(card),
     ],
-    [card.calibration && calibration(card), making(card)],
+    [card.calibration && calibration(card), card.confusion && confusion(card), making(card)],
   ];
   return columns
     .filter((panels) => panels.some(Boolean))

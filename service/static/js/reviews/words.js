@@ -3,11 +3,21 @@
 import { html } from "../dom.js";
 import { chance, counted, side, signed } from "../format.js";
 
-// A word is left plain below this share of the strongest word's contribution.
-const FAINT = 0.06;
+// A word is left plain below this share of the scale.
+const FAINT = 0.2;
+// One word in this many may go past the scale, so that a rating does not make all the rest pale.
+const OUTLIERS = 50;
+const FEW_WORDS = 8;
 
-function marked(text, contribution, strongest) {
-  const size = Math.abs(contribution) / strongest;
+/** The contribution that gets the darkest shade in this text. */
+function scaleOf(words) {
+  const sizes = words.map((word) => Math.abs(word.contribution)).filter(Boolean);
+  sizes.sort((one, other) => other - one);
+  return sizes[Math.max(Math.ceil((sizes.length - FEW_WORDS) / OUTLIERS), 0)] ?? 0;
+}
+
+function marked(text, contribution, scale) {
+  const size = Math.min(Math.abs(contribution) / scale, 1);
   const attributes = {
     class: size >= FAINT ? `word ${side(contribution)}` : "word",
     title: `${signed(contribution)} log-odds`,
@@ -18,13 +28,13 @@ function marked(text, contribution, strongest) {
 
 const repeated = (text) => html("span", { class: "word repeat", title: "Counted earlier" }, text);
 
-function legend([positive, negative], strongest, hasRepeats) {
-  const step = (share) => [marked(signed(share * strongest), share, 1), " "];
+function legend([positive, negative], scale, hasRepeats) {
+  const step = (share) => [marked(signed(share * scale), share, 1), " "];
   return html(
     "p",
     { class: "words-key aside" },
-    [`${negative} `, [-1, -0.3, 0.3, 1].map(step), `${positive}. `],
-    "Each word's log-odds, shaded against this text's strongest. Plain words count for little. ",
+    [`${negative} `, [-1, -0.4, 0.4, 1].map(step), `${positive}. `],
+    "Each word's log-odds, on a scale for this text. Plain words count for little. ",
     hasRepeats && [repeated("Repeats"), " were counted the first time."],
   );
 }
@@ -34,22 +44,22 @@ export function markedText(text, { words }, labels) {
   // The offsets count code points, while a string's indexes count UTF-16 units.
   const points = [...text];
   const between = (start, end) => points.slice(start, end).join("");
-  const strongest = words.reduce((most, word) => Math.max(most, Math.abs(word.contribution)), 0);
+  const scale = scaleOf(words);
   const earlier = new Set();
   const parts = [];
   let [done, hasRepeats] = [0, false];
   for (const { start, end, contribution } of words) {
     const word = between(start, end);
-    const isFaint = Math.abs(contribution) <= FAINT * strongest;
+    const isFaint = Math.abs(contribution) <= FAINT * scale;
     const isRepeat = isFaint && earlier.has(word.toLowerCase());
     if (!isFaint) earlier.add(word.toLowerCase());
     hasRepeats ||= isRepeat;
     parts.push(between(done, start));
-    parts.push(isRepeat ? repeated(word) : marked(word, contribution, strongest || 1));
+    parts.push(isRepeat ? repeated(word) : marked(word, contribution, scale || 1));
     done = end;
   }
   const whole = html("p", { class: "words" }, parts, between(done));
-  return [whole, strongest > 0 && legend(labels, strongest, hasRepeats)];
+  return [whole, scale > 0 && legend(labels, scale, hasRepeats)];
 }
 
 export function strongestWords({ words }, labels) {

@@ -8,7 +8,7 @@ import { courtLines } from "./court.js";
 import { cellsOf, heatLayers, heats, MEASURES, ticks } from "./heat.js";
 
 const maps = [new Query(), new Query()];
-// {inputs, cells, requests}, kept because building 1,900 shots at every draw would be slow.
+// {inputs, court, cells, requests}, kept because building 1,900 shots at every draw would be slow.
 let wanted = {};
 
 byId("measure").onchange = ({ target }) => change({ measure: target.value });
@@ -25,14 +25,15 @@ function reachOf(given, { reach, heave_distance: heave }) {
 
 /** `shooters` holds the given fields: once, or once for each of two players. */
 export function drawMap(model, description, shooters) {
-  const inputs = JSON.stringify([toModel(model, ""), description?.court, shooters]);
+  const court = description?.court;
+  const inputs = JSON.stringify([toModel(model, ""), court, shooters]);
   if (inputs !== wanted.inputs) {
-    const cells = description && cellsOf(description.court);
+    const cells = court === wanted.court ? wanted.cells : court && cellsOf(court);
     const requests = shooters.map((given) => {
       const shots = cells.map(({ spot }) => ({ ...spot, ...given }));
       return { ...toModel(model, "predict/shot/batch", { shots }), given };
     });
-    wanted = { inputs, cells, requests };
+    wanted = { inputs, court, cells, requests };
   }
   maps.forEach((map, index) => map.want(wanted.requests[index]));
 
@@ -43,11 +44,11 @@ export function drawMap(model, description, shooters) {
   const [feet, grey] = description && first.reply ? reachOf(first.answered.given, description) : [];
   const error = mark(byId("heat"), ...maps);
   byId("map").classList.toggle("gap", isPair);
-  show(byId("lines"), [description?.court], courtLines);
+  show(byId("lines"), [court], courtLines);
   // Two replies for different inputs must not be subtracted, so the last pair stays until then.
   if (!isPair || !first.reply || !second.reply || maps.every((map) => map.state === "current")) {
-    const sources = [MEASURES[name], first.reply, isPair && second.reply, description?.court];
-    show(byId("heat"), sources, (measure, reply, other, court) => {
+    const sources = [MEASURES[name], first.reply, isPair && second.reply, court];
+    show(byId("heat"), sources, (measure, reply, other) => {
       const heat = heats(measure, reply, other).map((value, cell) =>
         reply.distance[cell] > feet ? null : value,
       );
