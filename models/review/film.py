@@ -15,13 +15,13 @@ from hitormiss.models.arrays import Flags, Floats, Ints
 from hitormiss.models.errors import UserError
 from hitormiss.models.predictor import Predictor
 
-# The next four were fitted on the validation films.
+# These were fitted on the validation films.
 _PRIOR_REVIEWS = 2.5  # A film's rate is shrunk as if by this many reviews at the base rate.
 # Under 1, because part of a film's rate already shows in its reviews: a good film's pans are mild.
 _SHIFT = 0.75
 # One film's reviews share an error in log-odds, from its subject for instance. Its standard
-# deviation is this, times the share of variance that the model leaves unexplained.
-_SHARED_ERROR = 0.5
+# deviation is this, times a power of the share of variance that the model leaves unexplained.
+_SHARED_ERROR, _SHARED_ERROR_POWER = 0.75, 1.5
 _MIN_UNEXPLAINED = 0.4
 _ROUNDS = 12
 _Z_95 = 1.959964
@@ -105,4 +105,4 @@ def _rescored(probability: Floats, film: Ints, base_rate: float) -> Floats:
 
 def _shared_error(model: Predictor) -> float:
     unexplained = model.card["metrics"]["brier"] / model.card["base_rate_metrics"]["brier"]
-    return float(_SHARED_ERROR * np.clip(unexplained, _MIN_UNEXPLAINED, 1))
+    return float(_SHARED_ERROR * np.clip(unexplained, _MIN_UNEXPLAINED, 1) ** _SHARED_ERROR_POWER)
