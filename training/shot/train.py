@@ -25,7 +25,7 @@ from hitormiss.training.workflow import workflow_for
 
 _LABELS = labels.Labels(*ShotModel.labels)
 _FOLDS = 4
-_STRENGTHS = {FROM_NOTHING: (0.03, 0.2, 1.0), ADAPTED: (0.01, 0.05, 0.25)}
+_STRENGTHS = {FROM_NOTHING: (0.03, 0.2, 1.0), ADAPTED: (0.01, 0.05, 0.25, 1.0)}
 # With this many rows, one fold and the likelier strengths are enough to choose from.
 _MANY_ROWS = 50_000
 _STRENGTHS_FOR_MANY = {FROM_NOTHING: (0.35, 0.7, 1.4), ADAPTED: (0.03, 0.2, 1.0)}
