@@ -1,12 +1,14 @@
 """A model's answers for tidy rows, as a table."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import polars as pl
 
-from hitormiss.models.answers import REMARKS, Categorical
+from hitormiss.models.answers import REMARKS, UNKNOWN_LABEL, Categorical
 from hitormiss.models.fields import Columns
 from hitormiss.models.predictor import Predictor
+from hitormiss.training.reading import cells
 from hitormiss.training.reading.header import RESERVED
 from hitormiss.training.reading.reader import first_faults
 from hitormiss.training.workflow import workflow_for
@@ -16,7 +18,7 @@ REMARK = f"{RESERVED}remark "  # Starts the name of each column of flags for a c
 
 def predict(model: Predictor, rows: pl.DataFrame) -> pl.DataFrame:
     """`predicted_label` and the first label's `probability`, then the task's own columns."""
-    return _answers(model, workflow_for(model.task).columns(model, rows))
+    return cells.without_enums(_answers(model, workflow_for(model.task).columns(model, rows)))
 
 
 def refusals(model: Predictor, rows: pl.DataFrame) -> pl.Series:
@@ -26,7 +28,7 @@ def refusals(model: Predictor, rows: pl.DataFrame) -> pl.Series:
 
 
 def scored(model: Predictor, rows: pl.DataFrame) -> pl.DataFrame:
-    """For each tidy row, `predict`'s columns and an `error`. A row has either, never both."""
+    """For each tidy row, `predict`'s columns, with names as Enums, or else an `error`."""
     error = rows["error"]
     usable = rows if error.null_count() == len(rows) else rows.filter(error.is_null())
     columns, faults = model.check(workflow_for(model.task).columns(model, usable))
@@ -49,10 +51,15 @@ def _answers(model: Predictor, columns: Columns) -> pl.DataFrame:
         **{name: answers[name] for name in outputs},
         **{REMARK + remark: flags for remark, flags in answers.get(REMARKS, {}).items()},
     }
-    return pl.DataFrame({name: _series(column) for name, column in named.items()})
+    choices = {output.name: output.choices for output in model.outputs}
+    choices["predicted_label"] = list(dict.fromkeys([*model.labels, UNKNOWN_LABEL]))
+    return pl.DataFrame(
+        {name: _series(values, choices.get(name)) for name, values in named.items()}
+    )
 
 
-def _series(column: Any) -> pl.Series:
+def _series(column: Any, choices: Sequence[str] | None) -> pl.Series:
     if isinstance(column, Categorical):
-        return pl.Series(column.names).gather(column.codes)
+        dtype = pl.Enum(choices) if choices else pl.String
+        return pl.Series(column.names, dtype=dtype).gather(column.codes)
     return pl.Series(column)

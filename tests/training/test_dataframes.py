@@ -42,7 +42,7 @@ def test_a_pandas_frame_keeps_its_index_and_dtypes(review_model, dtype):
 
 
 def test_frames_and_files_give_the_same_answers(tmp_path, monkeypatch):
-    monkeypatch.setattr(batches, "BATCH_ROWS", 16)
+    monkeypatch.setattr(batches, "FRAME_BATCH_ROWS", 16)
     shots = samples.shots(50).with_columns(pl.col("period").replace(2, None))
     shots.write_parquet(path := tmp_path / "shots.parquet")
     # Nothing is written on the way.
@@ -54,6 +54,26 @@ def test_frames_and_files_give_the_same_answers(tmp_path, monkeypatch):
         assert scored("shot", frame)["p_make"].tolist() == from_file["p_make"].to_list()
         loaded, expected = (dataset.load("shot", d, ReadOptions(), silent) for d in (frame, [path]))
         assert_frame_equal(loaded.rows, expected.rows)
+
+
+@pytest.mark.parametrize("dtype", [object, "str", "string", "category"])
+def test_repeated_texts_are_read_as_in_a_file(tmp_path, monkeypatch, dtype):
+    monkeypatch.setattr(batches, "FRAME_BATCH_ROWS", 64)
+    spellings = {
+        "x": ["25", "20,5", "3px", "far"],
+        "y": ["9", "14", "20", "7", None],
+        "shot_type": ["Layup", " jumper ", "NA", None, "Free Throw", "lob", "hook"],
+        "player": ["Stephen  Curry", None, "Nobody"],
+        "player_id": ["2544.0", None, "1", *[None] * 8],
+    }
+    # The last batch lacks some of the values, so its codes differ from the first's.
+    columns = {name: (values * 66)[:66] for name, values in spellings.items()}
+    pl.DataFrame(columns).write_csv(path := tmp_path / "shots.csv")
+    from_file, rows = scored("shot", path), scored("shot", pd.DataFrame(columns, dtype=dtype))
+    assert from_file["error"].n_unique() == 4
+    np.testing.assert_array_equal(rows["p_make"], from_file["p_make"])
+    for name in ("predicted_label", "zone", "error"):
+        assert rows[name].fillna("").tolist() == from_file[name].fill_null("").to_list()
 
 
 def test_groups_come_as_the_kind_of_frame_given():

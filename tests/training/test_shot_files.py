@@ -8,6 +8,7 @@ import hitormiss
 from hitormiss.models.errors import UserError
 from hitormiss.models.fields import Field
 from hitormiss.models.shot import court
+from hitormiss.training.reading import cells
 from hitormiss.training.reading.batches import Reading
 from hitormiss.training.reading.options import ReadOptions
 from hitormiss.training.scoring.score import score
@@ -30,7 +31,7 @@ def tidy(tmp_path, said):
         (tmp_path / "in.csv").write_text(text)
         reading = Reading("shot", ReadOptions(**options), said.append)
         [source] = reading.sources(tmp_path / "in.csv")
-        return pl.concat(batch.tidy for batch in reading.batches(source))
+        return pl.concat(cells.without_enums(batch.tidy) for batch in reading.batches(source))
 
     return read
 

@@ -12,7 +12,6 @@ from hitormiss.models.errors import UserError
 from hitormiss.training.progress import Say
 from hitormiss.training.reading import cells, dataframes, formats, header
 from hitormiss.training.reading.dataframes import PandasFrame
-from hitormiss.training.reading.delimited import BATCH_ROWS
 from hitormiss.training.reading.documents import Documents
 from hitormiss.training.reading.files import Data, Finder, PlainFile, Source
 from hitormiss.training.reading.header import JSON_LINE, PROBLEM, listing
@@ -22,6 +21,8 @@ from hitormiss.training.workflow import workflow_for
 
 _FRAME = "The DataFrame"
 _SAMPLE_ROWS = 2_000  # Of a DataFrame: enough to tell what its columns hold.
+# More than of a file, since a DataFrame is in memory already and each batch has a fixed cost.
+FRAME_BATCH_ROWS = 2**17
 
 
 class Origin(NamedTuple):
@@ -34,7 +35,7 @@ class Origin(NamedTuple):
 class Batch(NamedTuple):
     file: Origin
     original: pl.DataFrame  # The file's own columns and values. Of a DataFrame, those in use.
-    tidy: pl.DataFrame  # The task's fields, a `label`, and an `error` where a row is unusable.
+    tidy: pl.DataFrame  # The task's fields, a `label`, and any `error`. Names may be Enums.
     columns: Mapping[str, str]  # field -> the file's column
     incomplete: str | None  # As the reader has it.
     json_lines: pl.Series | None = None  # The rows as JSON, if they came as JSON.
@@ -128,8 +129,10 @@ class Reading:
 
         origin = Origin("DataFrame", checksum)
         self.rows += len(frame)
-        for at in range(0, len(frame), BATCH_ROWS):
-            original = dataframes.to_polars(frame, names, wanted, slice(at, at + BATCH_ROWS))
+        is_copied_out = self._needs.columns is None  # Then each column must keep its type.
+        for at in range(0, len(frame), FRAME_BATCH_ROWS):
+            rows = slice(at, at + FRAME_BATCH_ROWS)
+            original = dataframes.to_polars(frame, names, wanted, rows, enums=not is_copied_out)
             yield Batch(origin, original, reader.tidy(original), reader.columns, reader.incomplete)
 
     def _reader_for(self, first: pl.DataFrame, name: str) -> Reader:

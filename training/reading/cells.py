@@ -2,9 +2,10 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from types import NoneType
-from typing import Any
+from typing import Any, cast
 
 import polars as pl
 
@@ -15,6 +16,8 @@ NO_VALUE = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?")
 NO_TEXT = pl.lit(None, pl.String)
 LARGEST_EXACT_FLOAT = 2**53  # A float holds every whole number up to this one.
 _LARGEST_INT = 2**63 - 1
+
+Read = Callable[[str], str | None]  # From a cell as it is spelled to what it means.
 
 
 def column_of(name: str, values: Sequence[Any]) -> pl.Series:
@@ -50,28 +53,70 @@ def text(column: pl.Series) -> pl.Series:
     return column.cast(pl.String)
 
 
-def by_spelling(column: pl.Series, read: Callable[[str], str | None] | None = None) -> pl.Series:
-    """Trimmed text, with `read` applied once to each distinct value. "NA" and the like are null."""
-    if read is None and (column.dtype.is_integer() or column.dtype == pl.Boolean):
-        return text(column)
-    column = text(column)
-    spellings = column.unique().drop_nulls()
-    trimmed = spellings.str.normalize("NFC").str.replace_all(r"\s+", " ").str.strip_chars()
-    # An id that a spreadsheet turned into 2544.0 is 2544 again.
-    values = trimmed.str.replace(r"^(\d+)\.0$", "$1")
-    values = values.set(values.str.to_lowercase().is_in(NO_VALUE), None)
-    if read:
-        values = pl.Series([value and read(value) for value in values], dtype=pl.String)
-    if values.equals(spellings):
+def as_enum(column: pl.Series) -> pl.Series:
+    """The column's text as codes. Later steps then read each distinct value, and not each row."""
+    if column.dtype == pl.Enum:
         return column
-    return column.replace_strict(spellings, values, default=None, return_dtype=pl.String)
+    if column.dtype == pl.Boolean:
+        return enum_of(["false", "true"]).gather(column.cast(pl.UInt32))
+    if column.dtype.is_integer():
+        values = column.unique()
+        spellings = enum_of(text(values).to_list())
+        return column.replace_strict(values, spellings, return_dtype=spellings.dtype)
+    column = text(column)
+    return column.cast(pl.Enum(column.unique().drop_nulls()))
+
+
+def enum_of(texts: Sequence[str | None]) -> pl.Series:
+    return pl.Series(texts, dtype=pl.Enum(sorted({text for text in texts if text is not None})))
+
+
+def without_enums(rows: pl.DataFrame) -> pl.DataFrame:
+    """Each batch has its own codes, so rows need this before they are joined or handed out."""
+    return rows.cast({pl.Enum: pl.String})
+
+
+def distinct(column: pl.Series) -> tuple[list[str], pl.Series]:
+    """The column's distinct texts, and each row's place among them. Some may be in no row."""
+    column = as_enum(column)
+    return cast(pl.Enum, column.dtype).categories.to_list(), column.to_physical()
 
 
 def coded(column: pl.Series) -> Categorical:
     """A column of few distinct texts, without a Python string for each row. None is the last."""
-    names = column.unique().drop_nulls()
-    codes = column.cast(pl.Enum(names)).to_physical().cast(pl.Int64).fill_null(len(names))
-    return Categorical((*names, None), codes.to_numpy())
+    texts, places = distinct(column)
+    return Categorical((*texts, None), places.cast(pl.Int64).fill_null(len(texts)).to_numpy())
+
+
+def names(column: pl.Series, read: Read | None = None) -> pl.Series:
+    """An Enum of trimmed text, with `read` applied to each value. "NA" and the like are null."""
+    spellings, places = distinct(column)
+    meanings = [_meaning(spelling, read) for spelling in spellings]
+    return enum_of(meanings).gather(places).alias(column.name)
+
+
+def by_spelling(column: pl.Series, read: Read | None = None) -> pl.Series:
+    """As `names`, but as plain text."""
+    if read is None and (column.dtype.is_integer() or column.dtype == pl.Boolean):
+        return text(column)
+    return text(names(column, read))
+
+
+def spelled_numbers(column: pl.Series, read: Read) -> pl.Series:
+    """Floats from what `read` makes of each value. NaN stands for what is still no number."""
+    spellings, places = distinct(column)
+    meanings = pl.Series(column.name, [_meaning(one, read) for one in spellings], pl.String)
+    parsed = meanings.cast(pl.Float64, strict=False).fill_null(float("nan"))
+    return parsed.set(meanings.is_null(), None).gather(places)
+
+
+def _meaning(spelling: str, read: Read | None) -> str | None:
+    value = " ".join(unicodedata.normalize("NFC", spelling).split())
+    if value.lower() in NO_VALUE:
+        return None
+    if value.endswith(".0") and value[:-2].isdecimal():
+        value = value[:-2]  # An id that a spreadsheet turned into 2544.0 is 2544 again.
+    return read(value) if read else value
 
 
 def _plain_number(spelling: str) -> str:
@@ -80,13 +125,11 @@ def _plain_number(spelling: str) -> str:
     return re.sub(r"^\(([\d.]+)\)$|^([\d.]+)-$", r"-\1\2", number)  # Accountants' negatives.
 
 
-def numbers(column: pl.Series, tidy: Callable[[str], str] = _plain_number) -> pl.Series:
+def numbers(column: pl.Series, tidy: Read = _plain_number) -> pl.Series:
     """Floats, with null for an empty cell and NaN for one that is not a number."""
     if column.dtype.is_numeric():
         return column.cast(pl.Float64).fill_nan(None)
     parsed = text(column).cast(pl.Float64, strict=False)
     if parsed.null_count() == column.null_count():
         return parsed.fill_nan(None)
-    spelled = by_spelling(column, tidy)
-    parsed = spelled.cast(pl.Float64, strict=False)
-    return parsed.fill_null(float("nan")).set(spelled.is_null(), None)
+    return spelled_numbers(column, tidy)

@@ -32,12 +32,33 @@ def to_polars(
     names: Sequence[str],
     wanted: Collection[str],
     rows: slice = slice(None),
+    *,
+    enums: bool = False,
 ) -> pl.DataFrame:
-    """The `wanted` columns of a frame whose columns go by `names`."""
+    """The `wanted` columns of a frame whose columns go by `names`.
+
+    With `enums`, pandas' columns of repeated texts may come as Enums, which are quicker to tidy.
+    """
     places = [(at, name) for at, name in enumerate(names) if name in wanted]
     if isinstance(frame, pl.DataFrame):
         return pl.DataFrame([frame.to_series(at)[rows].alias(name) for at, name in places])
-    return pl.DataFrame([_from_pandas(name, frame.iloc[rows, at]) for at, name in places])
+    convert = _repeats_as_enum if enums else _from_pandas
+    return pl.DataFrame([convert(name, frame.iloc[rows, at]) for at, name in places])
+
+
+def _repeats_as_enum(name: str, column: Any) -> pl.Series:
+    """pandas' readers give equal texts one Python object, so each object is converted only once."""
+    if column.dtype.kind != "O" or getattr(column.dtype, "storage", None) == "pyarrow":
+        return _from_pandas(name, column)
+    objects = np.asarray(column.array, dtype=object)
+    addresses = np.frombuffer(objects.tobytes(), np.intp)  # Six times as quick to hash as texts.
+    places, distinct = sys.modules["pandas"].factorize(addresses)
+    if len(distinct) > len(column) / 2:
+        return _from_pandas(name, column)
+    examples = np.empty(len(distinct), np.intp)  # A row that holds each object.
+    examples[places] = np.arange(len(column))
+    values = _from_pandas(name, column.iloc[examples])
+    return (cells.as_enum(values) if values.dtype == pl.String else values).gather(places)
 
 
 def _from_pandas(name: str, column: Any) -> pl.Series:
@@ -59,7 +80,7 @@ def _from_pandas(name: str, column: Any) -> pl.Series:
 def with_columns(frame: pl.DataFrame | PandasFrame, added: pl.DataFrame) -> Any:
     """A new frame of the same kind. Its own columns, and a pandas index, are as they were."""
     if isinstance(frame, pl.DataFrame):
-        return frame.hstack(added)
+        return frame.hstack(cells.without_enums(added))
     extended = frame.copy(deep=False)
     for column in added:
         extended[column.name] = _to_pandas(column)
@@ -80,7 +101,7 @@ def _to_pandas(column: pl.Series) -> Any:
         if not column.has_nulls():
             return values
         return pandas.arrays.IntegerArray(values, column.is_null().to_numpy(writable=True))
-    if column.dtype == pl.String:
+    if column.dtype in (pl.String, pl.Enum):
         coded = cells.coded(column)
         names = pandas.Series(coded.names[:-1], dtype=str).reindex(range(len(coded.names)))
         return names.array.take(coded.codes)

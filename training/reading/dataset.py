@@ -10,7 +10,7 @@ from hitormiss.models.errors import UserError
 from hitormiss.models.predictor import Predictor
 from hitormiss.training import predictions
 from hitormiss.training.progress import Say
-from hitormiss.training.reading import ratings
+from hitormiss.training.reading import cells, ratings
 from hitormiss.training.reading.batches import Batch, Reading, no_rows
 from hitormiss.training.reading.files import Data
 from hitormiss.training.reading.header import listing
@@ -41,7 +41,7 @@ def load(
             if labelled and source.label is None:
                 _require_labels(batch, options)
             sources[-1]["rows"] += len(batch.tidy)
-            parts.append(batch.tidy)
+            parts.append(cells.without_enums(batch.tidy))
     if not parts:
         raise no_rows(reading.empty_files)
 

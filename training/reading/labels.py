@@ -8,6 +8,7 @@ import polars as pl
 
 from hitormiss.models.errors import UserError
 from hitormiss.models.review.signs import OPINION_LABELS
+from hitormiss.training.reading import cells
 from hitormiss.training.reading.header import listing
 
 _OUTCOMES = {
@@ -49,7 +50,7 @@ def is_opinion(label: str) -> bool:
 
 def _spellings(labels: pl.Series) -> dict[str, str]:
     """Each distinct label's key and commonest spelling, commonest label first."""
-    counts = labels.drop_nulls().rename("label").value_counts()
+    counts = labels.drop_nulls().rename("label").value_counts().cast({"label": pl.String})
     spellings: dict[str, str] = {}
     for label in counts.sort("count", "label", descending=[True, False])["label"]:
         key = label_key(label)
@@ -102,6 +103,6 @@ def is_positive(labels: pl.Series, meant: Labels, positive: str | None) -> pl.Se
             f"{meant.negative!r}. If the file has two labels, give the one that means "
             f"{meant.positive!r} with --positive."
         )
-    spellings = labels.drop_nulls().unique().to_list()
-    meanings = [sides[label_key(spelling)] for spelling in spellings]
-    return labels.replace_strict(spellings, meanings, default=None, return_dtype=pl.Boolean)
+    spellings, places = cells.distinct(labels)
+    meanings = [sides.get(label_key(spelling)) for spelling in spellings]
+    return pl.Series(labels.name, meanings, pl.Boolean).gather(places)

@@ -35,7 +35,7 @@ def kept(
         name = named_column(key.removeprefix(_OWN), batch.original.columns, batch.file.name)
         return cells.text(batch.original[name]).str.strip_chars().alias(key)
 
-    needed = workflow_for(model.task).group_rows(model, rows, positive)
+    needed = workflow_for(model.task).group_rows(model, cells.without_enums(rows), positive)
     return needed.with_columns(own(key) for key in keys if key.startswith(_OWN))
 
 

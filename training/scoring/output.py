@@ -50,10 +50,13 @@ class PartStore:
 
     folder: Path | None = None
     format: Format | None = None
+    keeps_enums: bool = False  # For a DataFrame, whose result is built quicker from codes.
 
     def rows(self, own: pl.DataFrame, added: pl.DataFrame, json_lines: pl.Series | None) -> Part:
         names = (own.columns, added.columns)
         added = added.rename(lambda name: _OURS + name)
+        if not self.keeps_enums:
+            added = cells.without_enums(added)
         if self.format == "csv":
             path = self._new_path()
             with explained():
@@ -93,8 +96,8 @@ def settle(parts: Sequence[Part], also_taken: Sequence[str] = ()) -> OutputColum
 
 
 def added_only(parts: Sequence[Part], columns: OutputColumns) -> pl.DataFrame:
-    ours = (pl.col(_OURS + name).alias(free) for name, free in columns.added.items())
-    return pl.concat([part.scan() for part in parts]).select(ours).collect()
+    ours = [pl.col(_OURS + name).alias(free) for name, free in columns.added.items()]
+    return pl.concat([part.scan().select(ours) for part in parts]).collect()
 
 
 def joined(parts: Sequence[Part], columns: OutputColumns) -> pl.LazyFrame:

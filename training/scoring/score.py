@@ -66,7 +66,7 @@ def score(
     reading = Reading(task, options, say, needs)
     sources = reading.sources(data)
     given = None if model is None else catalog.load(model, task)
-    job = Job(task, given, options, PartStore(), names)
+    job = Job(task, given, options, PartStore(keeps_enums=dataframes.is_frame(data)), names)
 
     with ExitStack() as stack:
         draft = None

@@ -28,7 +28,7 @@ def sums(rows: pl.DataFrame, meant: labels.Labels, positive: str | None) -> dict
     if not rows["label"].count():
         return {}
     step = len(rows) // _ROWS_TO_JUDGE + 1
-    rows = rows.select("label", "probability", shooter=pl.coalesce("player_id", "player"))
+    rows = rows.select("label", "probability", "player_id", "player")
     rows = rows.gather_every(step).drop_nulls(["label", "probability"])
     try:
         made = labels.is_positive(rows["label"], meant, positive).to_numpy()
@@ -44,9 +44,8 @@ def sums(rows: pl.DataFrame, meant: labels.Labels, positive: str | None) -> dict
         for name, weight in zip(_SUMS, weights, strict=True)
         for number, total in enumerate(np.bincount(bins, weight, _BINS))
     }
-    return found | {
-        "by the busiest shooter": float(rows["shooter"].unique_counts().to_numpy().max())
-    }
+    busiest = rows.group_by("player_id", "player").len().select(pl.col("len").max()).item()
+    return found | {"by the busiest shooter": float(busiest)}
 
 
 def warning(model: Predictor, totals: Mapping[str, float]) -> str | None:

@@ -1,8 +1,11 @@
 """Play-by-play rows: which are field-goal attempts, and what their descriptions state."""
 
+import re
 from collections.abc import Iterator
 
 import polars as pl
+
+from hitormiss.training.reading import cells
 
 FREE_THROW = "a free throw, not a field-goal attempt"
 NOT_A_SHOT = "not a field-goal attempt"
@@ -41,10 +44,10 @@ def shooters(text: pl.Series) -> pl.Series:
 
 def non_shots(kinds: pl.Series) -> Iterator[tuple[str, pl.Series]]:
     """From a column of kinds of play: each reason why rows are no shots, and those rows."""
-    distinct = kinds.unique()
+    spellings, places = cells.distinct(kinds)
     for reason, pattern in ((FREE_THROW, _FREE_THROW), (NOT_A_SHOT, _OTHER_PLAY)):
-        if len(found := distinct.filter(distinct.str.contains(pattern))):
-            yield reason, kinds.is_in(found.implode())
+        if any(matches := [bool(re.search(pattern, spelling)) for spelling in spellings]):
+            yield reason, pl.Series(matches).gather(places)
 
 
 def action_names(descriptor: pl.Series, kind: pl.Series) -> pl.Series:

@@ -1,6 +1,6 @@
 """From a shot file's own columns to the API's fields, in the court frame."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import polars as pl
@@ -23,6 +23,8 @@ _NAMES = (
     *("player_id", "athlete_id", "label", "season", "game"),
     *("team", "team_id", "opponent", "home", "away"),
 )
+# Scoring looks these up row by row, which is quickest by code.
+_ENUMS = ("shot_type", "position", "player", "player_id", "label", "season")
 _TEXT_SPELLINGS = {"shot_type": spellings.shot_type}
 _NUMBER_SPELLINGS = {"period": spellings.period, "seconds_left": spellings.clock}
 _NO_PLACE = "a distance alone is not enough: the model needs each shot's x and y"
@@ -82,21 +84,22 @@ class ShotReader(Reader):
         error = _first_reason([*non_shots, *self._faults(rows)], len(rows))
         return rows.select(*(field.name for field in INPUTS), *_NAMES, "points", error=error)
 
-    def _text(
-        self, batch: pl.DataFrame, field: str, read: Callable[[str], str | None] | None = None
-    ) -> pl.Series:
+    def _text(self, batch: pl.DataFrame, field: str, read: cells.Read | None = None) -> pl.Series:
         if field not in self.columns:
             return pl.Series(dtype=pl.String).clear(len(batch))
-        return cells.by_spelling(batch[self.columns[field]], read or _TEXT_SPELLINGS.get(field))
+        tidied = cells.names if field in _ENUMS else cells.by_spelling
+        return tidied(batch[self.columns[field]], read or _TEXT_SPELLINGS.get(field))
 
     def _numbers(self, batch: pl.DataFrame, field: str) -> pl.Series:
         if field not in self.columns:
             return pl.Series(dtype=pl.Float64).clear(len(batch))
         column = batch[self.columns[field]]
+        if field == "points":
+            return cells.spelled_numbers(column, spellings.points)
         if field in _NUMBER_SPELLINGS:
             return cells.numbers(column, _NUMBER_SPELLINGS[field])
-        if field in ("x", "y") and column.dtype == pl.String:
-            column = column.str.strip_suffix("px")
+        if field in ("x", "y") and column.dtype in (pl.String, pl.Enum):
+            column = cells.text(column).str.strip_suffix("px")
         return cells.numbers(column)
 
     def _flag(self, batch: pl.DataFrame, field: str) -> pl.Series:
@@ -104,13 +107,12 @@ class ShotReader(Reader):
 
     def _stated(self, batch: pl.DataFrame) -> pl.DataFrame:
         """What the file's columns and descriptions say, in its own coordinates."""
-        numbers = ["distance", *(field.name for field in INPUTS if field.is_numeric)]
+        numbers = ["distance", "points", *(field.name for field in INPUTS if field.is_numeric)]
         names = [*_NAMES, *(field.name for field in INPUTS if not field.is_numeric)]
         rows = pl.DataFrame(
             {
                 **{field: self._numbers(batch, field) for field in numbers},
                 **{field: self._text(batch, field) for field in names},
-                "points": self._text(batch, "points", spellings.points).cast(pl.Float64),
                 "zone": batch[self.columns["zone"]] if "zone" in self.columns else None,
             }
         )
@@ -156,7 +158,7 @@ class ShotReader(Reader):
         }
         if "descriptor" in self.columns:
             descriptors = self._text(batch, "descriptor")
-            changes["shot_type"] = plays.action_names(descriptors, rows["shot_type"])
+            changes["shot_type"] = plays.action_names(descriptors, cells.text(rows["shot_type"]))
         if "minutes" in self.columns:
             # Seconds of 60 or more already count the whole period.
             whole = 60 * pl.lit(self._numbers(batch, "minutes")) + seconds
@@ -191,23 +193,20 @@ class ShotReader(Reader):
             column = rows[field.name]
             if field.required or not column.count():
                 continue
-            if field.is_numeric:
-                # To a Field, NaN means "not given". Here it is a cell that holds no number.
-                for fault in field.faults(column.fill_nan(np.inf).to_numpy()):
-                    yield fault.message, fault.rows
-            else:
-                names = column.unique()
-                for fault in field.faults(names.to_list()):
-                    yield fault.message, column.is_in(names.filter(fault.rows).implode())
+            # To a Field, NaN means "not given". Here it is a cell that holds no number.
+            values = column.fill_nan(np.inf).to_numpy() if field.is_numeric else cells.coded(column)
+            for fault in field.faults(values):
+                yield fault.message, fault.rows
 
 
 def _seasons(stated: pl.Series, games: pl.Series) -> pl.Series:
     """The stated seasons, or else those in the game ids."""
     if stated.null_count():
-        stated = stated.fill_null(cells.by_spelling(games, spellings.season_of_game))
+        stated = cells.text(stated).fill_null(cells.by_spelling(games, spellings.season_of_game))
     # NBA.com calls the WNBA's summer of 2025 "2025-26".
     if games.str.starts_with("10").any():
         is_wnba = league.is_wnba_game(games)
+        stated = cells.text(stated)
         return stated.str.replace(r"^(\d{4})-\d\d$", "$1").zip_with(is_wnba, stated)
     return stated
 
