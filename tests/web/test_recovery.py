@@ -9,6 +9,9 @@ import pytest
 from playwright.sync_api import expect
 
 from hitormiss.models import catalog
+from hitormiss.training import index
+from hitormiss.training.progress import silent
+from hitormiss.training.reading.options import ReadOptions
 from tests.servers import serving, wait_for
 from tests.web.views import REVIEWS, SHOTS, VIEWS, map_of, settled
 
@@ -98,10 +101,11 @@ def test_both_views_recover_from_a_restart(visit):
             expect(page.locator(".problem:visible")).to_have_count(0)
 
 
-def test_both_views_follow_a_swapped_model_file(visit, small_models, tmp_path):
+def test_both_views_follow_a_swapped_model_file_and_a_new_index(visit, small_models, tmp_path):
     with serving("--models", tmp_path) as server:
         shots, reviews = (open_answered(visit, server.url, view) for view in VIEWS)
         first_map = map_of(shots)
+        index.write([small_models / "reviews.csv"], tmp_path, ReadOptions(), silent)
         for task in ("shot", "review"):
             shutil.copy(small_models / f"small-{task}.joblib", tmp_path / "copy")
             (tmp_path / "copy").rename(tmp_path / f"{task}.joblib")
@@ -115,6 +119,7 @@ def test_both_views_follow_a_swapped_model_file(visit, small_models, tmp_path):
         assert map_of(shots) != first_map
         strongest = swapped.top_words(1)["fresh"][0]["word"]
         expect(reviews.locator("#top-words li").first).to_contain_text(strongest)
+        expect(reviews.locator("#similar li").first).to_contain_text("similarity")
 
 
 def enter_key(page, key):

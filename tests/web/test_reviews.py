@@ -35,7 +35,10 @@ def test_typing_marks_each_word_and_changes_the_verdict(visit, shipped):
 @pytest.mark.parametrize("screen", [PHONE, LANDSCAPE], ids=["upright", "landscape"])
 def test_a_long_review_has_its_own_scale_and_its_verdict_in_sight(visit, shipped, screen):
     page = visit(shipped, "/#reviews", **screen)
-    write(page, "A masterpiece. " + "They walk to the station and then wait for a train. " * 80 + "9/10")
+    write(
+        page,
+        "A masterpiece. " + "They walk to the station and then wait for a train. " * 80 + "9/10",
+    )
     masterpiece = page.locator(".words .positive", has_text="masterpiece")
     assert float(masterpiece.evaluate("(word) => word.style.getPropertyValue('--size')")) > 0.5
     expect(page.locator(".words-key")).to_contain_text("Repeats were counted the first time")
