@@ -1,5 +1,7 @@
 """The arguments of every command that reads files."""
 
+import atexit
+import gc
 import inspect
 import signal
 from collections.abc import Callable, Iterator
@@ -22,6 +24,7 @@ ModelChoice = Annotated[
 ]
 
 _SIGNALLED_STATUS = 128  # Shells report a signal as this plus its number.
+_OBJECTS_PER_COLLECTION = 100_000
 
 
 def _option(meaning: str, metavar: str = "NAME") -> Any:
@@ -91,6 +94,12 @@ def _unwinding_on_signals() -> Iterator[None]:
             signal.signal(number, signal.SIG_DFL)
 
 
+def _collect_garbage_seldom() -> None:
+    """Searching the libraries' objects, as they load and at exit, is a sixth of a small job."""
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    atexit.register(gc.freeze)
+
+
 def reads_files(command: Callable[..., None]) -> Callable[..., None]:
     """Offer the reading options on the command line, and hand them to `command` as `options`."""
     own = dict(inspect.signature(command).parameters)
@@ -99,6 +108,7 @@ def reads_files(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def run(**given: Any) -> None:
+        _collect_garbage_seldom()
         keywords = {name: given.pop(name) for name in shared}
         keywords["column"] = _columns(keywords["column"])
         with _unwinding_on_signals():
