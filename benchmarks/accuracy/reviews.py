@@ -1,6 +1,7 @@
-"""Reviews: the films of the test part, which no model here trained on or was tuned on."""
+"""Reviews: the test films' quotes and IMDB's test part, which no model trained or was tuned on."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -14,14 +15,16 @@ from benchmarks.accuracy.table import Result, show
 from hitormiss.models import catalog
 from hitormiss.models.arrays import Floats
 from hitormiss.models.errors import UserError
+from hitormiss.training import overlap
 from hitormiss.training.metrics import Measures
 from hitormiss.training.predictions import predict
-from hitormiss.training.review.train import Parts, prepare, split
+from hitormiss.training.review.train import prepare, split
 from hitormiss.training.splits import SEED
 
 # DistilBERT is slow on a processor, so it gets samples of both parts.
 _TEST_SAMPLE, _VALIDATION_SAMPLE = 6000, 2000
 _NEVER_CERTAIN = 1e-6
+_WORD_BANDS = (0, 100, 200, 400, 3000)
 
 
 def compare(data: Path, *, with_distilbert: bool) -> None:
@@ -30,31 +33,40 @@ def compare(data: Path, *, with_distilbert: bool) -> None:
     if validation is None:
         raise UserError("The corpus is too small for a validation part. Give all of it.")
     base_rate = np.full(len(test), parts.train["outcome"].to_numpy().mean())
-    own = [*_shipped(parts, test)]
+    own = [*_shipped(test)]
     results = [
         Result("Always the base rate", _measure(base_rate, test)),
         *_raw_and_calibrated(text_peers.vader(), validation, test),
         *_raw_and_calibrated(text_peers.fast_text(parts.train, validation), validation, test),
     ]
     show(f"Reviews ({len(test):,} quotes of the test films)", [*results, *own])
+    _compare_long(data)
     if with_distilbert:
         sample = test.sample(_TEST_SAMPLE, seed=SEED)
-        own = [*_shipped(parts, sample)]
+        own = [*_shipped(sample)]
         validation = validation.sample(_VALIDATION_SAMPLE, seed=SEED)
         results = [*_raw_and_calibrated(text_peers.distilbert(), validation, sample)]
         show(f"Reviews (a random {len(sample):,} of those quotes)", [*results, *own])
+
+
+def _compare_long(data: Path) -> None:
+    rows = common.long_reviews(data).with_columns(outcome=pl.col("label") == "pos")
+    show(f"Full reviews ({len(rows):,} of IMDB's test part)", _shipped(rows))
+    words = rows["text"].str.count_matches(r"\S+")
+    for least, most in pairwise(_WORD_BANDS):
+        band = rows.filter(words.is_between(least, most, closed="left"))
+        show(f"Those of {least} to {most - 1:,} words ({len(band):,})", _shipped(band))
 
 
 def _measure(probability: Floats, rows: pl.DataFrame) -> dict[str, float]:
     return Measures(probability, rows["outcome"].to_numpy()).values()
 
 
-def _shipped(parts: Parts, rows: pl.DataFrame) -> Iterator[Result]:
+def _shipped(rows: pl.DataFrame) -> Iterator[Result]:
     for name in ("review-nb", "review"):
         model = catalog.load(name, "review")
-        counts = model.card["rows"]
-        if (counts["train"], counts["test"]) != (len(parts.train), len(parts.test)):
-            raise UserError(f"{name} was trained on another split, and may have seen these rows.")
+        if overlap.find(model, rows).share:
+            raise UserError(f"{name} was trained on some of these rows.")
         probability = predict(model, rows)["probability"].to_numpy()
         yield Result(f"hitormiss `{model.id}`", _measure(probability, rows), "as shipped")
 
