@@ -12,6 +12,7 @@ from hitormiss.models.arrays import Flags, Ints, as_ints
 Name = str | int | None
 Meaning = TypeVar("Meaning")
 _REMEMBERED_NAMES = 4096
+_FEW_NAMES = 64  # Below this, Python is faster than NumPy.
 
 
 class NameTable(Generic[Meaning]):
@@ -64,6 +65,6 @@ class Spellings:
         else:
             found = self._entries.look_up(column)
             entries = as_ints(found)
-        if not found or min(found) >= 0:
+        if (min(found, default=0) if len(found) < _FEW_NAMES else entries.min(initial=0)) >= 0:
             return entries, None
         return np.maximum(entries, ~entries), entries < 0

@@ -74,6 +74,13 @@ def test_newcomers_and_players_who_seldom_shoot_threes_are_not_overrated(nba):
     assert gap(model, seldom) <= 0.03
 
 
+def test_the_league_as_a_whole_has_no_skill(nba):
+    model, train, _ = nba
+    answers = model.answer(as_columns(model, train), ["league_expected_points"])
+    scored = (answers["points"] * train["outcome"].to_numpy()).sum()
+    assert answers["league_expected_points"].sum() == pytest.approx(scored, rel=0.002)
+
+
 def test_tracking_helps_on_held_out_games(tracked_season):
     is_held_out = pl.col("game").cast(pl.Int64) % 5 == 0
     model = fit.Fitter(tracked_season.filter(~is_held_out), NBA).model(1)
@@ -100,7 +107,7 @@ def test_leaving_tracking_out_means_the_usual_mix(shot_model, tracked_season):
 
 @pytest.mark.parametrize(
     "limit",
-    [0.6478, pytest.param(0.6455, marks=pytest.mark.xfail(reason="It is 0.6457.", strict=True))],
+    [0.6478, pytest.param(0.6455, marks=pytest.mark.xfail(reason="It is 0.6458.", strict=True))],
     ids=["LightGBM's log loss", "the goal"],
 )
 def test_the_wnba_model_on_the_next_season(data, limit):

@@ -98,7 +98,10 @@ def test_an_old_tracked_season_teaches_tracking_and_nothing_else():
         train(new, start="none"),
     )
     assert chance(model) == pytest.approx(chance(alone), abs=1e-6)
-    assert chance(model, defender_distance=7) > chance(model) > chance(model, defender_distance=1)
+    contested, usual, is_open = (
+        chance(model, shot_type="jumper", defender_distance=feet) for feet in (1, None, 7)
+    )
+    assert contested < usual < is_open
     assert model.featurizer.roster.find("Old Hand") is None
     assert model.card["tracking"]["seasons"] == ["2014-15"]
     assert model.card["rows"]["tracking_only"] == len(old)

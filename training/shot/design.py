@@ -23,9 +23,10 @@ _REACH = {"dunk": 10, "layup": 16, "hook": 22, "floater": 32, "fadeaway": 35, "j
 _HEAVE_DISTANCE = 42
 _MIN_ACTION_SHOTS = 10
 
-# Every shot is seen once whole and twice masked. The shares add up to one shot, so that the priors
-# keep their meaning.
-COPY_SHARES = (0.5, 0.25, 0.25)
+# Every shot is seen whole, then without its player, then twice masked at random. The shares add up
+# to one shot, so that the priors keep their meaning.
+_MASKED_COPIES = 2
+COPY_SHARES = (0.45, 0.15, *[0.2] * _MASKED_COPIES)
 # In a masked copy, how often a field is left out. A shot type is left out less often, since it may
 # also be given as its family.
 _LEFT_OUT, _TYPE_LEFT_OUT, _TYPE_AS_FAMILY = 0.5, 0.4, 0.4
@@ -94,8 +95,10 @@ def copies(roster: Roster, values: Values, by_newcomers: Flags | None = None) ->
     The masks depend only on the number of shots, so two models can see the same copies.
     """
     yield values
+    # Skill is measured against this answer, so it must be free of the random masks' noise.
+    yield {name: column for name, column in values.items() if name != "player"}
     generator = np.random.default_rng(SEED)
-    for _ in COPY_SHARES[1:]:
+    for _ in range(_MASKED_COPIES):
         masked = dict(values)
         if by_newcomers is not None:
             masked["player"] = np.where(by_newcomers, roster.newcomer, values["player"])
