@@ -20,6 +20,10 @@ _LARGEST_INT = 2**63 - 1
 Read = Callable[[str], str | None]  # From a cell as it is spelled to what it means.
 
 
+def even_sample(rows: pl.DataFrame, most: int) -> pl.DataFrame:
+    return rows[:: len(rows) // most + 1]
+
+
 def column_of(name: str, values: Sequence[Any]) -> pl.Series:
     """Python values as a column. Where no one type holds them all unchanged, they become text."""
     kinds = set(map(type, values)) - {NoneType}
@@ -85,7 +89,7 @@ def distinct(column: pl.Series) -> tuple[list[str], pl.Series]:
 def coded(column: pl.Series) -> Categorical:
     """A column of few distinct texts, without a Python string for each row. None is the last."""
     texts, places = distinct(column)
-    return Categorical((*texts, None), places.cast(pl.Int64).fill_null(len(texts)).to_numpy())
+    return Categorical((*texts, None), places.cast(pl.Int32).fill_null(len(texts)).to_numpy())
 
 
 def names(column: pl.Series, read: Read | None = None) -> pl.Series:

@@ -7,7 +7,7 @@ import polars as pl
 
 from hitormiss.models.errors import UserError
 from hitormiss.models.predictor import Predictor
-from hitormiss.training.reading import labels
+from hitormiss.training.reading import cells, labels
 
 _BINS = 10  # Of predicted probability.
 _SUMS = ("shots", "made", "expected", "variance")
@@ -27,9 +27,8 @@ def sums(rows: pl.DataFrame, meant: labels.Labels, positive: str | None) -> dict
     """For tidy rows with a `probability`. Those of several batches can be added up."""
     if not rows["label"].count():
         return {}
-    step = len(rows) // _ROWS_TO_JUDGE + 1
     rows = rows.select("label", "probability", "player_id", "player")
-    rows = rows.gather_every(step).drop_nulls(["label", "probability"])
+    rows = cells.even_sample(rows, _ROWS_TO_JUDGE).drop_nulls(["label", "probability"])
     try:
         made = labels.is_positive(rows["label"], meant, positive).to_numpy()
     except UserError:  # Scoring needs no labels, so strange ones must not stop it.

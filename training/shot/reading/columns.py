@@ -25,7 +25,7 @@ def choose(
     first: pl.DataFrame, file_name: str, fields: Fields, say: Say
 ) -> tuple[dict[str, str], Layout | None]:
     """Each field's column, and the layout of the coordinates if the file has any."""
-    first = first.gather_every(len(first) // _ROWS_TO_JUDGE + 1)
+    first = cells.even_sample(first, _ROWS_TO_JUDGE)
     found = {field: fields.candidates(field, first.columns, file_name) for field in ALIASES}
     found["seconds_left"] = found.pop("seconds") or found["seconds_left"]
     layout = _keep_one_layout(found, first, file_name)

@@ -44,7 +44,7 @@ class Objection(NamedTuple):
 
 def gather(shots: pl.DataFrame) -> Evidence:
     """From the columns x, y, distance, points, zone and shot_type."""
-    shots = shots.gather_every(len(shots) // _ROWS_TO_JUDGE + 1)
+    shots = cells.even_sample(shots, _ROWS_TO_JUDGE)
     zone, family = pl.col("zone").str.to_lowercase().str.strip_chars(), pl.col("family")
     columns = shots.with_columns(
         zone=cells.text(shots["zone"]),

@@ -7,6 +7,7 @@ import polars as pl
 
 from hitormiss.models.arrays import Floats, Ints
 from hitormiss.models.shot.court import COURTS, NBA, WNBA, Court
+from hitormiss.training.reading import cells
 
 # Women's and college basketball once had these shorter arcs, with no cut at the corners.
 _OLDER_ARCS = (20.75, 19.75)
@@ -42,7 +43,7 @@ def is_wnba_game(games: pl.Series) -> pl.Series:
 def court_of(rows: pl.DataFrame) -> Court | None:
     """The court that tidy rows were played on, or None if nothing in them tells."""
     rows = rows.select("x", "y", "points", "seconds_left", "game")
-    rows = rows.gather_every(len(rows) // _ROWS_TO_JUDGE + 1)
+    rows = cells.even_sample(rows, _ROWS_TO_JUDGE)
     # One game may have no shot from between the two leagues' lines.
     if len(rows) and is_wnba_game(rows["game"]).all():
         return WNBA

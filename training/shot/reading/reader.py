@@ -18,7 +18,7 @@ from hitormiss.training.shot.reading import columns, evidence, league, plays, sp
 from hitormiss.training.shot.reading.layouts import ALIASES
 from hitormiss.training.shot.reading.placement import Placer
 
-# Tidy rows hold these as text, beside the model's fields, `points` and `error`.
+# Tidy rows hold these names, beside the model's fields, `points` and `error`.
 _NAMES = (
     *("player_id", "athlete_id", "label", "season", "game"),
     *("team", "team_id", "opponent", "home", "away"),
