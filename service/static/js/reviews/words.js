@@ -4,7 +4,7 @@ import { html } from "../dom.js";
 import { chance, counted, side, signed } from "../format.js";
 
 // A word is left plain below this share of the scale.
-const FAINT = 0.2;
+const FAINT = 0.15;
 // One word in this many may go past the scale, so that a rating does not make all the rest pale.
 const OUTLIERS = 50;
 const FEW_WORDS = 8;
@@ -69,7 +69,7 @@ export function strongestWords({ words }, labels) {
         "li",
         { title: `Used ${counted(entry.count, "time")} in the training texts` },
         html("span", {}, entry.word),
-        html("span", { class: "aside" }, chance(entry.probability, 1)),
+        html("span", { class: "aside" }, chance(entry.probability, 2)),
       ),
     );
     const list = html("ol", { class: `chips ${index ? "negative" : "positive"}` }, items);
