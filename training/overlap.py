@@ -20,6 +20,8 @@ PARENT = "parent"  # In a card, the candidate that is the starting model as it i
 _BITS_A_ROW, _PROBES, _MIN_BYTES = 12, 8, 2**15
 _ODD_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio.
 _NOTABLE_SHARE = 0.02
+# Many people write "Great movie!", so short keys show an overlap only if nearly all rows match.
+_DISTINCTIVE_BYTES, _NEARLY_ALL = 20, 0.9
 _CHANCE_DEVIATIONS = 5  # Matches count once they are this far beyond what chance would give.
 
 
@@ -31,7 +33,7 @@ class Overlap(NamedTuple):
 
 def fingerprints(task: str, rows: pl.DataFrame, parent: Predictor | None = None) -> dict[str, Any]:
     """What a model that learned from `rows`, starting from `parent`, keeps in its file."""
-    hashes, _ = _hashes(task, rows)
+    hashes = _hashes(_keys(task, rows))
     bits = np.zeros(8 * max(len(hashes) * _BITS_A_ROW // 8, _MIN_BYTES), dtype=bool)
     bits[_probes(hashes, len(bits))] = True
     kept = inherited(parent) if parent else {}
@@ -57,14 +59,18 @@ def files(model: Predictor) -> set[str]:
 
 def find(model: Predictor, rows: pl.DataFrame) -> Overlap:
     kept = model.contents["fingerprints"]
-    hashes, has_key = _hashes(model.task, rows)
-    matches, by_chance = np.zeros(len(hashes), dtype=bool), 0.0
+    keys = _keys(model.task, rows)
+    hashes = _hashes(keys)
+    matches, error_rate = np.zeros(len(hashes), dtype=bool), 0.0
     for packed in kept.get("filters", ()):
         bits = np.unpackbits(np.frombuffer(packed, np.uint8)).view(bool)
         matches |= bits[_probes(hashes, len(bits))].all(axis=0)
-        by_chance += len(hashes) * (np.count_nonzero(bits) / len(bits)) ** _PROBES
-    is_beyond_chance = matches.sum() > by_chance + _CHANCE_DEVIATIONS * by_chance**0.5
-    share = float(matches.mean()) if is_beyond_chance else 0.0
+        error_rate += (np.count_nonzero(bits) / len(bits)) ** _PROBES
+    is_distinctive = (keys.drop_nulls().str.len_bytes() >= _DISTINCTIVE_BYTES).to_numpy()
+    is_real = _is_beyond_chance(matches[is_distinctive], error_rate) or (
+        _is_beyond_chance(matches, error_rate) and matches.mean() >= _NEARLY_ALL
+    )
+    share = float(matches.mean()) if is_real else 0.0
 
     is_checked = 2 * len(hashes) > len(rows) and not kept.get("lacks_keys")
     if "limit" in kept:
@@ -80,15 +86,21 @@ def find(model: Predictor, rows: pl.DataFrame) -> Overlap:
     seen = np.zeros(len(rows), dtype=bool)
     if share < _NOTABLE_SHARE:
         return Overlap(seen, 0.0, is_checked)
-    seen[has_key] = matches
+    seen[keys.is_not_null().to_numpy()] = matches
     return Overlap(seen, share, is_checked)
 
 
-def _hashes(task: str, rows: pl.DataFrame) -> tuple[Keys, Flags]:
-    """The hash of each row that has a key, and which rows those are."""
-    keys = rows.with_columns(key=workflow_for(task).row_key())["key"]
-    hashes = np.fromiter(map(zlib.crc32, keys.drop_nulls().cast(pl.Binary).to_list()), np.uint32)
-    return hashes, keys.is_not_null().to_numpy()
+def _is_beyond_chance(matches: Flags, error_rate: float) -> bool:
+    expected = len(matches) * error_rate
+    return bool(matches.sum() > expected + _CHANCE_DEVIATIONS * expected**0.5)
+
+
+def _keys(task: str, rows: pl.DataFrame) -> pl.Series:
+    return rows.with_columns(key=workflow_for(task).row_key())["key"]
+
+
+def _hashes(keys: pl.Series) -> Keys:
+    return np.fromiter(map(zlib.crc32, keys.drop_nulls().cast(pl.Binary).to_list()), np.uint32)
 
 
 def _probes(hashes: Keys, bits: int) -> NDArray[np.uint64]:

@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 from hitormiss.models import catalog
-from hitormiss.training import evaluation
+from hitormiss.training import evaluation, overlap
 from hitormiss.training.progress import silent
 from hitormiss.training.reading.options import ReadOptions
 from tests import samples
@@ -44,6 +44,14 @@ def test_training_rows_are_known_in_any_format(evaluate, task, make):
         "95% interval",
     ):
         assert part in report
+
+
+def test_stock_phrases_alone_are_no_sign_of_training_rows(review_model):
+    stock = ["Save your money.", "Pretty good.", "Awesome.", "Annoying.", "Forget about it."]
+    known = pl.DataFrame({"text": stock, "label": "rotten"})
+    assert overlap.find(review_model, known).share == 1
+    rows = pl.concat([known, NEW_ROWS["review"].select("text", "label").head(20)])
+    assert overlap.find(review_model, rows).share == 0
 
 
 def test_shots_that_cannot_be_told_apart_are_said_to_be_unchecked(evaluate):
