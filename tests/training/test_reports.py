@@ -178,7 +178,7 @@ def test_train_reports_on_reviews_with_any_labels(hitormiss, tmp_path):
         "Most &lt;b&gt;$\\oops$",
         "&lt;script&gt;",
         "<td>superb",
-        "min_df 10",
+        "<th>min_df 2",
         "\u2605",
     ):
         assert expected in html
