@@ -55,6 +55,10 @@ def test_indexes_of_every_released_format_give_their_recorded_matches(file):
     assert [match.similarity for match in matches] == pytest.approx(recorded["similarity"])
 
 
+def test_the_current_format_has_fixtures():
+    assert len(list((FORMATS / str(modelfile.FORMAT)).glob("*.joblib"))) >= 4
+
+
 def test_shipped_files_are_small_and_predict_from_joblib():
     assert sum(path.stat().st_size for path in catalog.SHIPPED.values()) <= 15_000_000
     for name, path in catalog.SHIPPED.items():
