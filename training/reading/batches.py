@@ -46,6 +46,7 @@ class Needs(NamedTuple):
 
     group_fields: bool = True  # Those in Reader.group_only.
     columns: Sequence[str] | None = ()  # A DataFrame's other columns. None means all of them.
+    labels: bool = True
 
 
 _ALL_FIELDS = Needs()
@@ -150,6 +151,8 @@ class Reading:
         self._described = dict(reader.columns)
         for field in () if self._needs.group_fields else reader.group_only:
             reader.columns.pop(field, None)
+        if not self._needs.labels:
+            reader.columns.pop("label", None)
         return reader
 
 

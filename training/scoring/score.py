@@ -51,18 +51,23 @@ def score(
     group_by: str | Sequence[str] | None = None,
     min_count: int | None = None,
     scheduler: str | None = None,
+    warn: bool = True,
 ) -> Scored:
     """Every row with its answers; or, with `group_by`, one row for each group.
 
     With `out`, rows pass through in flat memory to that file. `table` is the kind of DataFrame
-    that `data` is, and a Polars one for paths.
+    that `data` is, and a Polars one for paths. `warn=False` saves judging the model by the labels.
     """
     names = _group_names(group_by)
     if min_count is not None and not names:
         raise UserError("--min-count is for groups. Give --group-by too.")
     if options.labels_by_rating:
         raise UserError("--positive-from and --negative-to are for train and evaluate.")
-    needs = Needs(group_fields=bool(names), columns=names if names or out is None else None)
+    needs = Needs(
+        group_fields=bool(names),
+        columns=names if names or out is None else None,
+        labels=bool(names) or warn,
+    )
     reading = Reading(task, options, say, needs)
     sources = reading.sources(data)
     given = None if model is None else catalog.load(model, task)
