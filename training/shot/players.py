@@ -7,12 +7,14 @@ from hitormiss.models.arrays import Flags, Floats, Ints
 from hitormiss.models.shot.names import player_key
 from hitormiss.models.shot.roster import Player, Roster
 from hitormiss.models.spelling import name_key
+from hitormiss.training.splits import SEED
 
 _RANGE_EDGES = [7, 22]  # In feet: between the rim, mid-range and threes.
 # A share of shots is taken as if the player had this many more, spread as the league's are.
 _PRIOR_SHOTS = 10
 # Luck earns a player more shots too, so their number gets a tighter prior than their spread.
 _VOLUME_SCALE = 0.4
+_FEW_GAPS = 0.2  # A share of rows.
 _LEAST_USED_SHARE = 0.1  # Of all shots. Newcomers take about as many in a season.
 
 
@@ -64,7 +66,14 @@ def with_positions(rows: pl.DataFrame) -> pl.DataFrame:
     """
     player, position = pl.coalesce("player_id", "player"), pl.col("position")
     latest = position.sort_by("year", maintain_order=True).drop_nulls().last().over(player)
-    return rows.with_columns(position.fill_null(pl.when(player.is_not_null()).then(latest)))
+    rows = rows.with_columns(position.fill_null(pl.when(player.is_not_null()).then(latest)))
+    if rows["position"].null_count() > _FEW_GAPS * len(rows):
+        return rows
+    # The few left are that season's newcomers, and "not given" would learn their low rates. They
+    # are dealt known positions at random, which favours none.
+    known = rows["position"].drop_nulls()
+    dealt = known.gather(np.arange(len(rows)) % len(known)).shuffle(seed=SEED)
+    return rows.with_columns(position.fill_null(dealt))
 
 
 def habits(codes: Ints, distance: Floats, years: Ints, code_count: int) -> Floats:
