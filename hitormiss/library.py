@@ -46,6 +46,7 @@ def score(
         group_by=group_by,
         min_count=min_count,
         scheduler=scheduler,
+        warn=progress is not silent,
     )
     for warning in scored.warnings:
         progress(warning)
