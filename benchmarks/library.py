@@ -114,17 +114,17 @@ def _growth(texts: list[str], shots: pd.DataFrame) -> Iterator[list[str]]:
     review, shot = hitormiss.load("review"), hitormiss.load("shot")
     prose = " ".join(texts)
     sized: dict[str, tuple[Callable[[Any], object], Callable[[int], Any]]] = {
-        "reviews": (review.predict_proba, lambda size: texts[:size]),
-        "shots": (shot.predict_proba, lambda size: shots[:size]),
-        "characters": (review.predict_proba, lambda size: [prose[:size]]),
-        "characters, explained": (review.explain, lambda size: prose[:size]),
-        "emoji": (review.predict_proba, lambda size: ["\U0001f600" * size]),
-        "punctuation marks": (review.predict_proba, lambda size: ["!?,." * (size // 4)]),
-        "characters of HTML tags": (review.predict_proba, lambda size: ["<b>a" * (size // 4)]),
+        "Reviews": (review.predict_proba, lambda size: texts[:size]),
+        "Shots": (shot.predict_proba, lambda size: shots[:size]),
+        "Characters": (review.predict_proba, lambda size: [prose[:size]]),
+        "Characters, explained": (review.explain, lambda size: prose[:size]),
+        "Emoji": (review.predict_proba, lambda size: ["\U0001f600" * size]),
+        "Punctuation marks": (review.predict_proba, lambda size: ["!?,." * (size // 4)]),
+        "Characters of HTML tags": (review.predict_proba, lambda size: ["<b>a" * (size // 4)]),
     }
     for name, (method, make) in sized.items():
         jobs = (partial(method, make(size)) for size in (10_000, 100_000))
-        yield _row(name.capitalize(), *_milliseconds(*jobs, 9, 2))
+        yield _row(name, *_milliseconds(*jobs, 9, 2))
 
 
 def main() -> None:

@@ -54,6 +54,7 @@ def card(
     **other_rows: int,
 ) -> dict[str, Any]:
     """The part of a card that all tasks share. `other_rows` counts any rows in neither part."""
+    # These add up to the rows read, less any that a workflow joined to others.
     rows = {"train": len(train), "test": len(test)} | other_rows
     # What remains was set aside because a parent had trained on it.
     rows["seen_by_parent"] = len(data.rows) - sum(rows.values())
@@ -68,7 +69,7 @@ def card(
             "sources": data.sources,
             "left_out": data.left_out,
         },
-        "rows": {part: count for part, count in rows.items() if count},  # They add up to all read.
+        "rows": {part: count for part, count in rows.items() if count},
         "metrics": rounded(probability, outcome),
         "base_rate": round(base_rate, 5),
         "base_rate_metrics": rounded(np.full(len(outcome), base_rate), outcome),

@@ -75,13 +75,31 @@ def on_court(x: Coordinate, y: Coordinate) -> Flags:
 
 
 class Geometry(NamedTuple):
+    """Where shots are on a court. Each property is worked out when it is asked for."""
+
+    court: "Court"
+    y: Floats
+    across: Floats  # Feet to the right of the hoop.
+    along: Floats  # Feet in front of it.
     distance: Floats
-    angle: Floats  # Degrees to the right of straight on; past 90 is behind the hoop.
-    zone: Ints  # Index into ZONES.
+
+    @property
+    def angle(self) -> Floats:
+        """Degrees to the right of straight on; past 90 is behind the hoop."""
+        return np.degrees(np.arctan2(self.across, self.along))
+
+    @property
+    def zone(self) -> Ints:
+        """An index into ZONES."""
+        court, y, across, _, distance = self
+        sideways = np.abs(across)
+        is_past = np.array([distance, distance, sideways, sideways, y, y, y, across]) >= court.lines
+        zone: Ints = _ZONE_OF.take(_LINE_BITS.dot(is_past.view(np.uint8)))
+        return zone
 
     @property
     def points(self) -> Ints:
-        return _POINTS.take(self.zone)
+        return POINTS.take(self.zone)
 
 
 @dataclass(frozen=True)
@@ -102,22 +120,18 @@ class Court:
 
     def geometry(self, x: Floats, y: Floats) -> Geometry:
         across, along = x - HOOP_X, y - HOOP_Y
-        sideways = np.abs(across)
-        distance = np.sqrt(across * across + along * along)
-        is_past = np.array([distance, distance, sideways, sideways, y, y, y, x]) >= self._lines
-        zone = _ZONE_OF.take(_LINE_BITS.dot(is_past.view(np.uint8)))
-        return Geometry(distance, np.degrees(np.arctan2(across, along)), zone)
+        return Geometry(self, y, across, along, np.sqrt(across * across + along * along))
 
     def zones_worth(self, points: Floats, zone: Ints, x: Floats, y: Floats) -> Ints:
         """`zone`, moved across the three-point line wherever the stated `points` disagree."""
         corner = np.where(x < HOOP_X, ZONES.index("left_corner_3"), ZONES.index("right_corner_3"))
         as_three = np.where(y <= self.corner_end, corner, ZONES.index("above_the_break_3"))
-        by_line = _POINTS.take(zone)
+        by_line = POINTS.take(zone)
         zone = np.where((points == 3) & (by_line == 2), as_three, zone)
         return np.where((points == 2) & (by_line == 3), ZONES.index("mid_range"), zone)
 
     @cached_property
-    def _lines(self) -> Floats:
+    def lines(self) -> Floats:
         """Where each of _LINES lies, as a column."""
         places = {
             "restricted_arc": RESTRICTED_RADIUS,
@@ -127,7 +141,7 @@ class Court:
             "corner_end": self.corner_end + _ROUNDING,
             "paint_end": PAINT_END,
             "half_court": LENGTH / 2 + _ROUNDING,
-            "middle": HOOP_X,
+            "middle": 0,
         }
         return np.array([[places[line]] for line in _LINES])
 
@@ -151,7 +165,7 @@ def _zone(past: dict[str, bool]) -> str:
     return "paint" if past["restricted_arc"] else "restricted_area"
 
 
-# In the order of the measures that `Court.geometry` compares with them. One comparison with all
+# In the order of the measures that `Geometry.zone` compares with them. One comparison with all
 # the lines gives a shot one bit for each, and those bits index a table of zones.
 _LINES = (
     *("restricted_arc", "arc", "paint_side", "corner_line"),
@@ -164,4 +178,4 @@ _ZONE_OF = np.array(
         for flags in product((False, True), repeat=len(_LINES))
     ]
 )
-_POINTS = np.array([3 if zone.endswith(("3", "backcourt")) else 2 for zone in ZONES])
+POINTS = np.array([3 if zone.endswith(("3", "backcourt")) else 2 for zone in ZONES])

@@ -18,6 +18,8 @@ from hitormiss.models.shot.features import Encoded, ShotFeaturizer, left_out
 from hitormiss.models.shot.layout import Values
 from hitormiss.models.shot.notes import Notes
 
+_BEYOND_CHANCES = frozenset([REMARKS, *(output.name for output in fields.OUTPUTS)])
+
 
 class ShotModel(Predictor):
     task = "shot"
@@ -75,19 +77,20 @@ class ShotModel(Predictor):
         return self._answer(columns, self.featurizer.encode(columns), wanted)
 
     def _answer(self, columns: Columns, shots: Encoded, wanted: Collection[str]) -> Answers:
-        make, place = sigmoid(self.curves.log_odds(shots.values)), shots.place
-        if "points" in columns:
-            zone = self.court.zones_worth(columns["points"], place.zone, columns["x"], columns["y"])
-            place = place._replace(zone=zone)
-        points = place.points
-        answers = {
+        make = sigmoid(self.curves.log_odds(shots.values))
+        answers: Answers = {
             "label": Categorical(self.labels, (make < 0.5).view(np.int8)),
             "probabilities": {"make": make, "miss": 1.0 - make},
-            "points": points,
-            "expected_points": points * make,
-            "distance": np.rint(place.distance * 100.0) / 100.0,
-            "zone": Categorical(court.ZONES, place.zone),
         }
+        if _BEYOND_CHANCES.isdisjoint(wanted):
+            return answers
+        zone = shots.place.zone
+        if "points" in columns:
+            zone = self.court.zones_worth(columns["points"], zone, columns["x"], columns["y"])
+        points = answers["points"] = court.POINTS.take(zone)
+        answers["expected_points"] = points * make
+        answers["distance"] = np.rint(shots.place.distance * 100.0) / 100.0
+        answers["zone"] = Categorical(court.ZONES, zone)
         if "notes" in wanted:
             answers["notes"] = self._notes.by_shot(columns, shots)
         if "league_expected_points" in wanted:

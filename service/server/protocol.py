@@ -16,7 +16,7 @@ from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
 from hitormiss.service.dispatch.budget import Share
 from hitormiss.service.errors import ApiError, busy, timed_out
 
-_MOST_HEAD_BYTES, _LEAST_SLICE = 2**16, 2**10
+_MOST_HEAD_BYTES, _SLICE = 2**16, 2**10
 _TOO_LARGE = ApiError(431, "too_large", ["header"], "Shorten the URL and headers to 64 KiB.")
 _MALFORMED = ApiError(400, "http", (), "The request is not valid HTTP/1.1.")
 _HEAD_END = b"\r\n\r\n"
@@ -37,7 +37,7 @@ class GuardedProtocol(HttpToolsProtocol):
     flow: _Flow
     _active: Any = None  # The request being answered. uvicorn's `cycle` is the last one parsed.
     _is_receiving, _is_upgrade = True, False
-    _head_bytes, _seconds_waited = 0, 0.0
+    _head_bytes, _body_bytes, _seconds_waited = 0, 0, 0.0
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -57,10 +57,7 @@ class GuardedProtocol(HttpToolsProtocol):
         """Parses a slice at a time, and stops reading when a pipelined request has to wait."""
         data, start = self.flow.unparsed + data, 0
         while start < len(data) and not self.pipeline and not self.transport.is_closing():
-            # One byte is much faster to find than four, and few bodies hold this one.
-            end = data.find(b"\r", start + _LEAST_SLICE)
-            end = -1 if end < 0 else data.find(_HEAD_END, end)
-            end = len(data) if end < 0 else end + len(_HEAD_END)
+            end = start + _SLICE + (self._body_left() if len(data) - start > _SLICE else 0)
             self._parse(data[start:end])
             start = end
         self.flow.unparsed = data[start:]
@@ -70,6 +67,11 @@ class GuardedProtocol(HttpToolsProtocol):
             self._count_buffers()
             if self._share.is_refused(self._share.bytes):
                 self._refuse(busy())
+
+    def _body_left(self) -> int:
+        """The rest of a body of stated length holds no other request, so it needs no slicing."""
+        stated = dict(self.headers).get(b"content-length", 0) if self._body_bytes else 0
+        return max(int(stated) - self._body_bytes, 0)
 
     def _parse(self, data: bytes) -> None:
         self._head_bytes += len(data)  # The end of the head, and each part of a body, set it back.
@@ -110,12 +112,12 @@ class GuardedProtocol(HttpToolsProtocol):
         self._active, self._task = cycle, self.loop.create_task(cycle.run_asgi(app))
 
     def on_body(self, body: bytes) -> None:
-        self._head_bytes = 0
+        self._head_bytes, self._body_bytes = 0, self._body_bytes + len(body)
         super().on_body(body)
 
     def on_message_complete(self) -> None:
         if not self._is_upgrade:
-            self._is_receiving, self._head_bytes = False, 0
+            self._is_receiving, self._head_bytes, self._body_bytes = False, 0, 0
             super().on_message_complete()
 
     def on_response_complete(self) -> None:

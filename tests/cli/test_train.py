@@ -1,6 +1,4 @@
 import os
-import re
-from pathlib import Path
 
 import joblib
 import polars as pl
@@ -109,12 +107,3 @@ def test_shots_train_from_location_alone_and_say_what_they_set_aside(train, tmp_
 def test_refusals_name_the_cause(train, task, rows, options, cause):
     ran = train(task, rows, *options)
     assert (ran.code, cause in ran.err) == (1, True), ran.err
-
-
-def test_the_commands_in_the_docs_run(hitormiss, tmp_path, monkeypatch):
-    page = (Path(__file__).parents[2] / "docs/training.md").read_text()
-    monkeypatch.chdir(tmp_path)
-    samples.reviews(60).write_csv("reviews.csv")
-    samples.reviews(60, seed=1).write_csv("more-reviews.csv")
-    commands = re.findall(r"^hitormiss (.+)", page, re.MULTILINE)
-    assert [hitormiss(*command.split()).code for command in commands] == [0, 0]

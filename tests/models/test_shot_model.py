@@ -230,7 +230,7 @@ def test_a_model_without_players_suggests_none():
 @pytest.mark.parametrize("given", [{}, CURRY])
 def test_it_is_sane_all_over_the_court(shot_model, shot_type, given):
     x, y = np.array(list(product(range(-5, 56), range(-5, 100)))).T
-    answers = shot_model.answer(shots(x, y, shot_type=shot_type, **given))
+    answers = shot_model.answer(shots(x, y, shot_type=shot_type, **given), ["distance"])
     make, distance = answers["probabilities"]["make"], answers["distance"]
     assert 0 < make.min() < make.max() < 0.98
     assert make[distance > 22].max() < 0.55
@@ -275,7 +275,7 @@ def test_names_may_come_as_codes(shot_model):
 
 def test_stated_points_beat_the_line_and_move_the_zone(shot_model):
     columns = shots([2, 25, 4, 25], [7, 28.5, 5, 30]) | {"points": np.array([2, 3, 3, np.nan])}
-    answers = shot_model.answer(columns)
+    answers = shot_model.answer(columns, ["points", "zone"])
     assert answers["points"].tolist() == [2, 3, 3, 3]
     zones = ["mid_range", "above_the_break_3", "left_corner_3", "above_the_break_3"]
     assert answers["zone"].tolist() == zones
@@ -283,7 +283,7 @@ def test_stated_points_beat_the_line_and_move_the_zone(shot_model):
 
 def test_league_expected_points_leave_out_only_the_player(shot_model):
     answers = shot_model.answer(shots(25, 30, **CURRY), ["league_expected_points"])
-    anyone = shot_model.answer(shots(25, 30, **CURRY | {"player": None}))
+    anyone = shot_model.answer(shots(25, 30, **CURRY | {"player": None}), ["expected_points"])
     assert answers["league_expected_points"] == anyone["expected_points"]
     assert answers["expected_points"] > anyone["expected_points"]
     assert "league_expected_points" not in anyone

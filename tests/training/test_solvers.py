@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 from scipy import sparse
-from sklearn.linear_model import LogisticRegression
 
 from hitormiss.models.logistic import sigmoid
 from hitormiss.training import solvers
+from hitormiss.training.logistic import logistic_regression
 
 BOTH = pytest.mark.parametrize("solve", [solvers.gradient_descent, solvers.newton])
 FORMS = pytest.mark.parametrize("form", [np.array, sparse.csr_array])
@@ -35,7 +35,7 @@ def test_cross_entropy_is_exact_where_probabilities_round_off():
 @pytest.mark.parametrize("columns", [5, 300])
 def test_reaches_scikit_learns_optimum(solve, form, columns):
     matrix, outcome, row_weights = problem(800, columns)
-    reference = LogisticRegression(C=0.5, solver="newton-cholesky", tol=1e-10)
+    reference = logistic_regression(0.5, solver="newton-cholesky", tol=1e-10)
     reference.fit(matrix, outcome, sample_weight=row_weights)
     found = solve(
         form(np.column_stack([matrix, np.ones(len(matrix))])),

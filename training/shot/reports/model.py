@@ -47,7 +47,7 @@ def court_maps(model: ShotModel) -> list[Plot]:
     x, y = np.meshgrid(
         *(np.arange(_GRID_FEET / 2, end, _GRID_FEET) for end in (court.WIDTH, half_court.HALF))
     )
-    answers = model.answer({"x": x.ravel(), "y": y.ravel()})
+    answers = model.answer({"x": x.ravel(), "y": y.ravel()}, ["expected_points"])
     make = answers["probabilities"]["make"].reshape(x.shape)
     points = answers["expected_points"].reshape(x.shape)
     extent = (0, court.WIDTH, half_court.HALF, 0)
