@@ -8,13 +8,15 @@ from collections.abc import Callable
 _FLAG_LETTER = "[\U0001f1e6-\U0001f1ff]"
 # A variation selector, the keycap, a skin tone, a tag, or a joiner and what it joins.
 _MODIFIER = "[\ufe00-\ufe0f\u20e3\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]|\u200d[^\x00-\x7f]"
+_ENTITY_NAME = "(?:amp;){0,2}#?[0-9A-Za-z]{1,32};"
 # An HTML entity, or a character beyond ASCII with the parts that modify it. The pattern opens with
 # one class (all but ASCII, and "&"), which lets the regex engine skip plain text quickly.
 _PIECE = re.compile(
     r"([^\x00-%'-\x7f]"
     rf"(?:(?<={_FLAG_LETTER}){_FLAG_LETTER}|(?<!&)(?:{_MODIFIER}){{0,10}}+"
-    r"|(?:amp;){0,2}#?[0-9A-Za-z]{1,32};))"
+    rf"|{_ENTITY_NAME}))"
 )
+_ENTITY = re.compile(f"&{_ENTITY_NAME}")
 _INVISIBLE = re.compile("[\ufe00-\ufe0f\u20e3]")
 # The \x8. and \x9. codes are Windows punctuation that was decoded as Latin-1.
 _PUNCTUATION = {
@@ -73,7 +75,7 @@ class Folder(dict[str, str]):
 
     def fold(self, text: str) -> str:
         """Fold all but ASCII, whose case and punctuation the caller handles faster in bulk."""
-        if text.isascii() and "&" not in text:
+        if text.isascii() and not ("&" in text and _ENTITY.search(text)):
             return text
         pieces = _PIECE.split(text)
         pieces[1::2] = map(self.__getitem__, pieces[1::2])

@@ -13,7 +13,7 @@ import numpy as np
 
 from hitormiss.models.arrays import Ints
 from hitormiss.models.review.tokens import BOUNDARY
-from hitormiss.models.review.vocabulary import Tokens
+from hitormiss.models.review.vocabulary import ONE, Tokens
 
 Roles = frozenset[str]
 
@@ -139,7 +139,7 @@ class Context:
         switches += places * _STATES
         np.maximum.accumulate(switches, axis=1, out=switches)
         switches &= _STATES - 1
-        state = np.add.reduce(switches).take(np.add.accumulate(has_role) - 1)
+        state = np.add.reduce(switches).take(np.add.accumulate(has_role) - ONE)
         contrast = np.maximum.reduceat(switches[-1], places.searchsorted(tokens.starts))
         state += (contrast + contrast).take(tokens.text_of)
 

@@ -11,19 +11,19 @@ from numpy.typing import NDArray
 from hitormiss.models.arrays import Flags, Floats, Ints, Keys, pack, unpack
 from hitormiss.models.review.context import CONTEXTS, Context
 from hitormiss.models.review.tokens import BOUNDARY
-from hitormiss.models.review.vocabulary import BOUNDARY_ID, FIRST_WORD_ID, Tokens, Vocabulary
+from hitormiss.models.review.vocabulary import BOUNDARY_ID, FIRST_WORD_ID, ONE, Tokens, Vocabulary
 
 Scheme = Literal["phrases", "counts", "tfidf"]
 
 # How many tokens the feature in each row covers: word in context, stem, pair, triple.
 ROW_WIDTHS = (1, 1, 2, 3)
-# Texts are handled a few at a time, so that the arrays stay in the processor's cache.
-_CHUNK_CHARACTERS = 50_000
+# Texts are handled this much at a time, in about 5 MB of arrays. Smaller chunks are slower.
+_CHUNK_CHARACTERS = 200_000
 
 _GOLDEN = np.uint32(0x9E3779B1)  # 2**32 over the golden ratio, the usual multiplier for hashing.
 # A phrase's key is its last word's, plus each earlier word's times one of these.
 _ONE_BACK, _TWO_BACK = np.array(0xC2B2AE3D, np.uint32), np.array(0x27D4EB2F, np.uint32)
-_PLACE_BITS = np.array(2**32 - 1)
+_PLACE_WIDTH, _PLACE_BITS = np.array(32), np.array(2**32 - 1)
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,22 @@ class Features(NamedTuple):
     tokens: Tokens
     keys: Keys
     values: NDArray[np.floating[Any]]
+
+
+class Counted(NamedTuple):
+    """The columns of `Features` that count. In a long review nearly half do not."""
+
+    tokens: Tokens
+    places: Ints  # Each column's token. Every text has at least one, its closing BOUNDARY.
+    text_of: Ints
+    keys: Keys
+    values: NDArray[np.floating[Any]]
+
+    def by_token(self, columns: NDArray[Any]) -> NDArray[Any]:
+        """With a column of zeros for each token that does not count."""
+        spread = np.zeros((len(columns), len(self.tokens.ids)), columns.dtype)
+        spread[:, self.places] = columns
+        return spread
 
 
 def chunks(texts: Sequence[str]) -> list[Sequence[str]]:
@@ -95,8 +111,7 @@ class Featurizer:
         self._context = Context(settings.cues, ids, size)
 
         low, high = stems.astype("S8").view("<u4").reshape(size, 2).T
-        stem_keys = _scattered(_scattered(low) + high)
-        self._token_keys = np.array([self._word_keys, stem_keys])
+        self._stem_keys = _scattered(_scattered(low) + high)
 
         # A word's key depends on its whole context, a phrase's on negation, a stem's on neither.
         context = np.arange(CONTEXTS)
@@ -129,15 +144,16 @@ class Featurizer:
         return cls(Vocabulary.from_contents(contents), FeatureSettings(**contents["settings"]), idf)
 
     def features(self, texts: Sequence[str]) -> Features:
-        return self.measured(texts)[0]
+        counted = self.measured(texts)[0]
+        return Features(counted.tokens, *map(counted.by_token, (counted.keys, counted.values)))
 
-    def measured(self, texts: Sequence[str]) -> tuple[Features, Ints]:
+    def measured(self, texts: Sequence[str]) -> tuple[Counted, Ints]:
         """Also each text's length: its distinct tokens for "phrases", or else its known words."""
         tokens = self.vocabulary.tokens(texts)
         describe = self._phrases if self.settings.scheme == "phrases" else self._single_words
         return describe(tokens)
 
-    def _single_words(self, tokens: Tokens) -> tuple[Features, Ints]:
+    def _single_words(self, tokens: Tokens) -> tuple[Counted, Ints]:
         values = self._word_values.take(tokens.ids)
         if self.settings.scheme == "tfidf":
             _, word_of, counts = np.unique(
@@ -145,36 +161,41 @@ class Featurizer:
             )
             norms = np.sqrt(tokens.total(counts.take(word_of) * values**2))
             values /= np.maximum(norms, 1e-12).take(tokens.text_of)
-        features = Features(tokens, self._word_keys.take(tokens.ids)[None], values[None])
-        return features, tokens.total(tokens.ids >= FIRST_WORD_ID)
+        keys = self._word_keys.take(tokens.ids[None, 1:])
+        places = np.arange(1, len(values))
+        counted = Counted(tokens, places, tokens.text_of[1:], keys, values[None, 1:])
+        return counted, tokens.total(tokens.ids >= FIRST_WORD_ID)
 
-    def _phrases(self, tokens: Tokens) -> tuple[Features, Ints]:
-        ids, text_of = tokens.ids, tokens.text_of
-        context = self._context.read(tokens)
-
-        own = self._token_keys.take(ids, axis=1)
-        keys = self._context_keys.take(context, axis=1)
-        keys[:2] += own
-        word = own[0]
-        keys[2:, 1:] += word[:-1] * _ONE_BACK + word[1:]
-        # A triple does not reach back over a BOUNDARY, into another text.
-        keys[3, 2:] += word[:-2] * _TWO_BACK * (ids[1:-1] != BOUNDARY_ID)
-
+    def _phrases(self, tokens: Tokens) -> tuple[Counted, Ints]:
+        ids, context = tokens.ids, self._context.read(tokens)
         # A word and its negation count as two words.
-        is_new = _first_uses(ids + ids + (context & 1), text_of)
-        lengths = tokens.total(is_new)
+        is_new = _first_uses(ids + ids + (context & ONE), tokens.text_of)
+        is_new[0] = False  # The opening BOUNDARY is no text's.
+        (places,) = is_new.nonzero()
+        context, text_of = context.take(places), tokens.text_of.take(places)
+
+        before = places - ONE
+        last, middle, first = ids.take(places), ids.take(before), ids.take(before - ONE)
+        word = self._word_keys.take(last)
+        pair = word + self._word_keys.take(middle) * _ONE_BACK
+        # A triple does not reach back over a BOUNDARY, into another text.
+        triple = pair + self._word_keys.take(first) * _TWO_BACK * (middle != BOUNDARY_ID)
+        keys = self._context_keys.take(context, axis=1)
+        keys += np.array([word, self._stem_keys.take(last), pair, triple])
+
+        lengths = np.bincount(text_of)
         values = self._context_values.take(context, axis=1)
-        values *= self._length_scales.take(lengths).take(text_of) * is_new
-        return Features(tokens, keys, values), lengths
+        values *= self._length_scales.take(lengths).take(text_of)
+        return Counted(tokens, places, text_of, keys, values), lengths
 
 
 def _first_uses(words: Ints, text_of: Ints) -> Flags:
     """Flag each word's first use in its text: saying a thing twice is no more evidence."""
-    ordered = words << 32 | np.arange(len(words))
+    ordered = words << _PLACE_WIDTH | np.arange(len(words))
     ordered.sort()
     place = ordered & _PLACE_BITS
     word_in_text = ordered - place + text_of.take(place)
     is_new = np.empty(len(words), dtype=bool)
     is_new[place[0]] = True
-    is_new.put(place[1:], word_in_text[1:] != word_in_text[:-1])
+    is_new[place[1:]] = word_in_text[1:] != word_in_text[:-1]
     return is_new

@@ -13,6 +13,7 @@ _TAG = re.compile(
     # Words between < and > are attributes only if one has a value: "a <b and c> d" is prose.
     rb"|/?([a-z][a-z0-9:-]*+)(?:\s[^<>=\xff]*+=[^<>\xff]*+|[\s/]*+)>)"
 )
+_BREAK_TAG = re.compile(rb"<br />")
 _BLOCK_TAGS = b"p div li ul ol dt dd h1 h2 h3 h4 h5 h6 hr tr td th table blockquote section article"
 _LINE_BREAKS = {b"br": b"\n"} | dict.fromkeys(_BLOCK_TAGS.split(), b"\n\n")
 
@@ -51,8 +52,10 @@ _CLAUSE_ENDS = (b".", b"!", b"?", b";", b":", b")", b"\xff")
 
 def blank_markup(text: bytearray) -> None:
     if ord("<") in text:
-        # Nearly every tag in real reviews is this one, and `replace` needs no Python call for each.
-        text[:] = _TAG.sub(_blank_tag, text.replace(b"<br />", b"\n     "))
+        # Nearly every tag in real reviews is this one, and it needs no Python call for each.
+        text[:] = _BREAK_TAG.sub(b"\n     ", text)
+    if ord("<") in text:
+        text[:] = _TAG.sub(_blank_tag, text)
     if ord("[") in text:
         _blank_brackets(text)
     if ord("/") in text:

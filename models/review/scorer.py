@@ -11,9 +11,9 @@ from hitormiss.models.keytable import KeyTable
 from hitormiss.models.logistic import logit
 from hitormiss.models.modelfile import Contents
 from hitormiss.models.review.explanation import word_shares
-from hitormiss.models.review.features import Featurizer
+from hitormiss.models.review.features import Counted, Featurizer
 from hitormiss.models.review.lengths import LengthCalibration
-from hitormiss.models.review.vocabulary import OPINION_POINTS, Tally, Tokens
+from hitormiss.models.review.vocabulary import OPINION_POINTS, Tally
 
 POSITIVE, NEGATIVE, UNKNOWN = range(3)
 # Counted words add up without end in a long text, until the probability would round to 0 or 1.
@@ -33,16 +33,18 @@ class ReviewScores(NamedTuple):
 class Evidence(NamedTuple):
     """The parts of some texts' log-odds, before any limit or fallback."""
 
-    tokens: Tokens
+    counted: Counted
     tally: Tally
-    by_feature: NDArray[np.floating[Any]]  # Value times weight, laid out as `Features` are.
+    by_feature: NDArray[np.floating[Any]]  # Value times weight, laid out as `counted` is.
     slope: Floats
     offset: Floats
     from_words: Floats  # offset + slope * the sum of `by_feature`
-    by_sign: Floats | None  # What each token adds as a rating or an emoji, if any does.
+    by_sign: Floats | None  # What each of `Tokens.listed` adds as a rating or emoji, if any does.
 
     def with_signs(self, from_words: Floats) -> Floats:
-        return from_words if self.by_sign is None else from_words + self.tokens.total(self.by_sign)
+        if self.by_sign is None:
+            return from_words
+        return from_words + self.counted.tokens.listed_total(self.by_sign)
 
 
 class Scorer:
@@ -66,20 +68,21 @@ class Scorer:
             raise ValueError("its scores are not finite numbers")
 
     def evidence(self, texts: Sequence[str]) -> Evidence:
-        (tokens, keys, values), lengths = self.featurizer.measured(texts)
+        counted, lengths = self.featurizer.measured(texts)
+        tokens, keys = counted.tokens, counted.keys
         tally = self._vocabulary.tally(tokens)
-        added = values * self._weights.find(keys)
+        added = counted.values * self._weights.find(keys.ravel()).reshape(keys.shape)
         slope = self.slopes.take(lengths, mode="clip")
         offset = self._offsets.take(lengths, mode="clip")
-        from_words = offset + slope * tokens.total(np.add.reduce(added.astype(np.float64)))
-        by_sign = None
+        by_column = np.add.reduce(added, 0, np.float64)
+        from_words = offset + slope * np.bincount(counted.text_of, by_column)
+        by_sign, worth = None, self._vocabulary.worth[tokens.entries[tokens.listed]]
         # To a model of topics, signs mean nothing.
-        if tokens.has_signs and self._sign_weight:
-            worth = self._vocabulary.worth.take(tokens.entries)
-            signs = tokens.total(worth != 0)
+        if self._sign_weight and np.count_nonzero(worth):
+            signs = tokens.listed_total(worth != 0).astype(np.int64)
             share = self._sign_weight / (np.maximum(signs, 1) + tally.words / _WORDS_A_SIGN)
-            by_sign, tally = worth * share.take(tokens.text_of), tally.with_known(signs)
-        return Evidence(tokens, tally, added, slope, offset, from_words, by_sign)
+            by_sign, tally = worth * share[tokens.text_of[tokens.listed]], tally.with_known(signs)
+        return Evidence(counted, tally, added, slope, offset, from_words, by_sign)
 
     def scores(self, evidence: Evidence) -> ReviewScores:
         log_odds = evidence.with_signs(_limited(evidence))
@@ -93,13 +96,14 @@ class Scorer:
 
     def shares(self, evidence: Evidence, scores: ReviewScores) -> tuple[Floats, Floats]:
         """Each text's bias, and the contribution of each word and sign of all the texts."""
-        tokens, is_judged = evidence.tokens, scores.verdict != UNKNOWN
+        tokens, is_judged = evidence.counted.tokens, scores.verdict != UNKNOWN
         # Where the limit holds the log-odds back, it shrinks all their parts alike.
         limited, whole = _limited(evidence), evidence.from_words
         kept = np.divide(limited, whole, np.ones_like(whole), where=limited != whole)
-        added = evidence.by_feature * (is_judged * kept * evidence.slope).take(tokens.text_of)
+        by_token = evidence.counted.by_token(evidence.by_feature)
+        added = by_token * (is_judged * kept * evidence.slope)[tokens.text_of]
         if evidence.by_sign is not None:
-            added[0] += evidence.by_sign * is_judged.take(tokens.text_of)
+            added[0, tokens.listed] += evidence.by_sign * is_judged[tokens.text_of[tokens.listed]]
         biases = np.where(is_judged, kept * evidence.offset, self._base_log_odds)
         return biases, word_shares(tokens, added)
 

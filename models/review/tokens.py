@@ -88,7 +88,7 @@ def token_codes(tokens: bytes) -> tuple[NDArray[np.uint64], Ints]:
     windows = np.ndarray(len(tokens), _WINDOW, padded, 1, (1,))
     heads = windows[starts].view(_LANE).reshape(-1, len(_LANE_MULTIPLIERS))
     heads &= _MASKS.take(edges[1::2] - starts, axis=0, mode="clip")
-    return heads @ _LANE_MULTIPLIERS, starts
+    return np.vecdot(heads, _LANE_MULTIPLIERS), starts
 
 
 def word_spans(text: str) -> tuple[list[int], list[int]]:

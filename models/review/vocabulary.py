@@ -16,6 +16,8 @@ from hitormiss.models.review.tokens import BOUNDARY, MARKS, spaced, token_codes
 UNKNOWN_ID, BOUNDARY_ID, FULL_STOP_ID = 0, 1, 2
 FIRST_WORD_ID = 2 + len(MARKS)
 STEM_BYTES = 5
+# NumPy converts a Python number anew in each call, which takes as long as the work on a short text.
+ONE = np.array(1)
 # What a word of opinion scores. Any other scores 1, since a long text can judge without one.
 OPINION_POINTS = 16
 
@@ -32,11 +34,15 @@ class Tokens(NamedTuple):
     entries: Ints  # As `ids`, but signs and listed foreign words have numbers of their own.
     text_of: Ints
     starts: Ints  # The place of each text's first token.
-    has_signs: bool
+    listed: Ints  # The places where `entries` and `ids` differ.
 
     def total(self, per_token: NDArray[Any]) -> NDArray[Any]:
         """Sum over each text, along the last axis."""
         totals: NDArray[Any] = np.add.reduceat(per_token, self.starts, -1)
+        return totals
+
+    def listed_total(self, per_listed: NDArray[Any]) -> Floats:
+        totals: NDArray[Any] = np.bincount(self.text_of[self.listed], per_listed, len(self.starts))
         return totals
 
 
@@ -53,7 +59,7 @@ class Tally(NamedTuple):
 
     def coverage(self) -> Floats:
         """The share of each text's words that are in the vocabulary."""
-        coverage: Floats = self.known_words / np.maximum(self.words, 1)
+        coverage: Floats = self.known_words / np.maximum(self.words, ONE)
         return coverage
 
 
@@ -119,17 +125,17 @@ class Vocabulary:
         entries = self._entries.find(codes)
         if np.count_nonzero(entries) < len(entries):
             self._read_stretched(read, offsets, entries)
-        starts = (entries == BOUNDARY_ID).nonzero()[0][:-1] + 1
+        starts = (entries == BOUNDARY_ID).nonzero()[0][:-1] + ONE
         text_of = np.zeros(len(entries), dtype=np.int64)
         text_of[0] = -1
-        text_of.put(starts, 1)
-        has_signs = ord(signs.SIGN_LEAD) in read
-        return Tokens(
-            self._ids.take(entries), entries, np.add.accumulate(text_of), starts, has_signs
-        )
+        text_of[starts] = 1
+        (listed,) = (entries >= self.size).nonzero()
+        ids = entries.copy()
+        ids[listed] = self._ids[entries[listed]]
+        return Tokens(ids, entries, np.add.accumulate(text_of), starts, listed)
 
     def tally(self, tokens: Tokens) -> Tally:
-        sums = tokens.total(self._traits.take(tokens.entries, 0).T.astype(np.int64, order="C"))
+        sums = np.add.reduceat(self._traits.take(tokens.entries, 0), tokens.starts, 0, np.int64).T
         return Tally(sums[0], sums[1], sums[2], sums[3])
 
     def _read_stretched(self, read: bytes, offsets: Ints, entries: Ints) -> None:
