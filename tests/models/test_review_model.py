@@ -11,6 +11,7 @@ from hitormiss.models import catalog
 from hitormiss.models.arrays import pack, unpack
 from hitormiss.models.errors import UserError
 from hitormiss.models.logistic import sigmoid
+from hitormiss.models.review.features import chunks
 from hitormiss.models.review.tokens import BOUNDARY, MARKS, tokenize, word_spans
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -61,6 +62,13 @@ def test_a_result_does_not_depend_on_its_neighbours(either_model, batch):
         alone, [explanation] = either_model.word_contributions([text])
         assert [column[0] for column in alone] == [column[index] for column in together]
         assert explanation == explanations[index]
+
+
+def test_a_batch_of_several_chunks_scores_each_text_as_if_alone(either_model):
+    batch = [f"{'Not dull, but long. ' * 2000}{stars}/10" for stars in range(11)]
+    assert len(chunks(batch)) > 1
+    alone = [either_model.scores([text]).log_odds[0] for text in batch]
+    assert either_model.scores(batch).log_odds.tolist() == alone
 
 
 @given(text=texts)
