@@ -26,11 +26,11 @@ class Match(NamedTuple):
 
 def word_weights(featurizer: Featurizer, texts: Sequence[str]) -> tuple[Ints, Ints, Singles]:
     """The text, word and TF-IDF weight of each distinct known word of each text."""
-    tokens, _, (values,) = featurizer.features(texts)
+    tokens, places, text_of, _, (values,) = featurizer.features(texts)
     (used,) = values.nonzero()
     # Words go by their place in the vocabulary, since hashed keys collide in a large one.
-    words = tokens.ids.take(used) - FIRST_WORD_ID
-    pairs, pair_of = np.unique(tokens.text_of.take(used) << 32 | words, return_inverse=True)
+    words = tokens.ids.take(places.take(used)) - FIRST_WORD_ID
+    pairs, pair_of = np.unique(text_of.take(used) << 32 | words, return_inverse=True)
     weights = np.bincount(pair_of, values.take(used)).astype(np.float32)
     return pairs >> 32, pairs & 0xFFFFFFFF, weights
 

@@ -50,15 +50,7 @@ def covered(tokens: Tokens, flags: Flags, rows: int) -> Ints:
 
 
 class Features(NamedTuple):
-    """Column i holds the features that end at token i. A value of 0 means no feature."""
-
-    tokens: Tokens
-    keys: Keys
-    values: NDArray[np.floating[Any]]
-
-
-class Counted(NamedTuple):
-    """The columns of `Features` that count. In a long review nearly half do not."""
+    """Column i holds the features that end at token `places[i]`. A value of 0 means no feature."""
 
     tokens: Tokens
     places: Ints  # Each column's token. Every text has at least one, its closing BOUNDARY.
@@ -144,16 +136,15 @@ class Featurizer:
         return cls(Vocabulary.from_contents(contents), FeatureSettings(**contents["settings"]), idf)
 
     def features(self, texts: Sequence[str]) -> Features:
-        counted = self.measured(texts)[0]
-        return Features(counted.tokens, *map(counted.by_token, (counted.keys, counted.values)))
+        return self.measured(texts)[0]
 
-    def measured(self, texts: Sequence[str]) -> tuple[Counted, Ints]:
+    def measured(self, texts: Sequence[str]) -> tuple[Features, Ints]:
         """Also each text's length: its distinct tokens for "phrases", or else its known words."""
         tokens = self.vocabulary.tokens(texts)
         describe = self._phrases if self.settings.scheme == "phrases" else self._single_words
         return describe(tokens)
 
-    def _single_words(self, tokens: Tokens) -> tuple[Counted, Ints]:
+    def _single_words(self, tokens: Tokens) -> tuple[Features, Ints]:
         values = self._word_values.take(tokens.ids)
         if self.settings.scheme == "tfidf":
             _, word_of, counts = np.unique(
@@ -163,10 +154,10 @@ class Featurizer:
             values /= np.maximum(norms, 1e-12).take(tokens.text_of)
         keys = self._word_keys.take(tokens.ids[None, 1:])
         places = np.arange(1, len(values))
-        counted = Counted(tokens, places, tokens.text_of[1:], keys, values[None, 1:])
-        return counted, tokens.total(tokens.ids >= FIRST_WORD_ID)
+        features = Features(tokens, places, tokens.text_of[1:], keys, values[None, 1:])
+        return features, tokens.total(tokens.ids >= FIRST_WORD_ID)
 
-    def _phrases(self, tokens: Tokens) -> tuple[Counted, Ints]:
+    def _phrases(self, tokens: Tokens) -> tuple[Features, Ints]:
         ids, context = tokens.ids, self._context.read(tokens)
         # A word and its negation count as two words.
         is_new = _first_uses(ids + ids + (context & ONE), tokens.text_of)
@@ -186,7 +177,7 @@ class Featurizer:
         lengths = np.bincount(text_of)
         values = self._context_values.take(context, axis=1)
         values *= self._length_scales.take(lengths).take(text_of)
-        return Counted(tokens, places, text_of, keys, values), lengths
+        return Features(tokens, places, text_of, keys, values), lengths
 
 
 def _first_uses(words: Ints, text_of: Ints) -> Flags:

@@ -11,7 +11,7 @@ from hitormiss.models.keytable import KeyTable
 from hitormiss.models.logistic import logit
 from hitormiss.models.modelfile import Contents
 from hitormiss.models.review.explanation import word_shares
-from hitormiss.models.review.features import Counted, Featurizer
+from hitormiss.models.review.features import Features, Featurizer
 from hitormiss.models.review.lengths import LengthCalibration
 from hitormiss.models.review.vocabulary import OPINION_POINTS, Tally
 
@@ -33,9 +33,9 @@ class ReviewScores(NamedTuple):
 class Evidence(NamedTuple):
     """The parts of some texts' log-odds, before any limit or fallback."""
 
-    counted: Counted
+    features: Features
     tally: Tally
-    by_feature: NDArray[np.floating[Any]]  # Value times weight, laid out as `counted` is.
+    by_feature: NDArray[np.floating[Any]]  # Value times weight, laid out as `features` is.
     slope: Floats
     offset: Floats
     from_words: Floats  # offset + slope * the sum of `by_feature`
@@ -44,7 +44,7 @@ class Evidence(NamedTuple):
     def with_signs(self, from_words: Floats) -> Floats:
         if self.by_sign is None:
             return from_words
-        return from_words + self.counted.tokens.listed_total(self.by_sign)
+        return from_words + self.features.tokens.listed_total(self.by_sign)
 
 
 class Scorer:
@@ -68,21 +68,21 @@ class Scorer:
             raise ValueError("its scores are not finite numbers")
 
     def evidence(self, texts: Sequence[str]) -> Evidence:
-        counted, lengths = self.featurizer.measured(texts)
-        tokens, keys = counted.tokens, counted.keys
+        features, lengths = self.featurizer.measured(texts)
+        tokens, keys = features.tokens, features.keys
         tally = self._vocabulary.tally(tokens)
-        added = counted.values * self._weights.find(keys.ravel()).reshape(keys.shape)
+        added = features.values * self._weights.find(keys.ravel()).reshape(keys.shape)
         slope = self.slopes.take(lengths, mode="clip")
         offset = self._offsets.take(lengths, mode="clip")
         by_column = np.add.reduce(added, 0, np.float64)
-        from_words = offset + slope * np.bincount(counted.text_of, by_column)
+        from_words = offset + slope * np.bincount(features.text_of, by_column)
         by_sign, worth = None, self._vocabulary.worth[tokens.entries[tokens.listed]]
         # To a model of topics, signs mean nothing.
         if self._sign_weight and np.count_nonzero(worth):
             signs = tokens.listed_total(worth != 0).astype(np.int64)
             share = self._sign_weight / (np.maximum(signs, 1) + tally.words / _WORDS_A_SIGN)
             by_sign, tally = worth * share[tokens.text_of[tokens.listed]], tally.with_known(signs)
-        return Evidence(counted, tally, added, slope, offset, from_words, by_sign)
+        return Evidence(features, tally, added, slope, offset, from_words, by_sign)
 
     def scores(self, evidence: Evidence) -> ReviewScores:
         log_odds = evidence.with_signs(_limited(evidence))
@@ -96,11 +96,11 @@ class Scorer:
 
     def shares(self, evidence: Evidence, scores: ReviewScores) -> tuple[Floats, Floats]:
         """Each text's bias, and the contribution of each word and sign of all the texts."""
-        tokens, is_judged = evidence.counted.tokens, scores.verdict != UNKNOWN
+        tokens, is_judged = evidence.features.tokens, scores.verdict != UNKNOWN
         # Where the limit holds the log-odds back, it shrinks all their parts alike.
         limited, whole = _limited(evidence), evidence.from_words
         kept = np.divide(limited, whole, np.ones_like(whole), where=limited != whole)
-        by_token = evidence.counted.by_token(evidence.by_feature)
+        by_token = evidence.features.by_token(evidence.by_feature)
         added = by_token * (is_judged * kept * evidence.slope)[tokens.text_of]
         if evidence.by_sign is not None:
             added[0, tokens.listed] += evidence.by_sign * is_judged[tokens.text_of[tokens.listed]]

@@ -167,12 +167,12 @@ class FeatureSpace:
 def _entries(featurizer: Featurizer, texts: Sequence[str]) -> list[_Entries]:
     entries = []
     for chunk in chunks(texts):
-        tokens, keys, values = featurizer.features(chunk)
+        tokens, places, text_of, keys, values = featurizer.features(chunk)
         # Nothing is learned about unknown words, so they and their phrases get no weight.
-        is_known = covered(tokens, tokens.ids == UNKNOWN_ID, len(keys)) == 0
-        form, token = (is_known & (values != 0) & (tokens.text_of >= 0)).nonzero()
-        rows = tokens.text_of[token].astype(np.int32)
+        is_known = covered(tokens, tokens.ids == UNKNOWN_ID, len(keys))[:, places] == 0
+        form, at = (is_known & (values != 0)).nonzero()
+        rows = text_of[at].astype(np.int32)
         entries.append(
-            _Entries(keys[form, token], form.astype(np.int8), values[form, token], rows, len(chunk))
+            _Entries(keys[form, at], form.astype(np.int8), values[form, at], rows, len(chunk))
         )
     return entries
