@@ -14,6 +14,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks import common
 from hitormiss.cli.printing import say
 from hitormiss.models.arrays import Floats, Ints
+from hitormiss.models.review import signs
 from hitormiss.models.review.tokens import MARKS, tokenize
 from hitormiss.models.search import Match, SearchIndex
 from hitormiss.training import index
@@ -23,6 +24,7 @@ from hitormiss.training.splits import SEED
 TOP = 10
 TOLERANCE = 1e-5  # Both sides add in single precision.
 _QUERIES = 200
+_NOT_WORDS = {*MARKS, *map(str.encode, signs.WORTH)}
 
 
 class BruteForce:
@@ -49,7 +51,7 @@ class BruteForce:
 
 
 def _words(text: str) -> list[bytes]:
-    return [token for token in tokenize([text])[1:-1] if token not in MARKS]
+    return [token for token in tokenize([text])[1:-1] if token not in _NOT_WORDS]
 
 
 def agrees(matches: Sequence[Match], cosines: Floats, top: int = TOP) -> bool:

@@ -16,6 +16,7 @@ Singles = NDArray[np.float32]
 
 DEFAULT_NAME = "index"
 MOST_RESULTS = 100
+_SAMPLE_STEP = 64
 _ROUNDING = 1e-5  # A weight of 1 can come out this much larger in single precision.
 
 
@@ -94,8 +95,9 @@ class SearchIndex(Model):
             entries = slice(*self._starts[word : word + 2])  # The reviews that use this word.
             np.add.at(scores, self._rows[entries], self._weights[entries] * weight)
 
-        # Only the few reviews that reach the lowest of the top scores need sorting.
-        lowest = np.partition(scores, -top)[-top] if top < self._count else 0
-        (rows,) = (scores >= lowest if lowest else scores).nonzero()
+        # The top scores are at least as high as a sample's top scores, so few need sorting.
+        sample = scores[::_SAMPLE_STEP]
+        lowest = np.partition(sample, -top)[-top] if top < len(sample) else 0
+        (rows,) = (scores >= lowest if lowest else scores > 0).nonzero()
         best = rows[np.argsort(-scores[rows], kind="stable")[:top]]
         return list(map(Match, best.tolist(), np.minimum(scores[best], 1).tolist()))

@@ -44,7 +44,7 @@ def build(data: dataset.Dataset) -> modelfile.ModelFile:
     rows = data.rows.unique(["text", "label", "film"], keep="first", maintain_order=True)
     texts = rows["text"].to_list()
     # The rarest words tell the most about a review, so none is dropped.
-    featurizer = featurizer_for(texts, "tfidf", most_words=sys.maxsize)
+    featurizer = featurizer_for(texts, "tfidf", most_words=sys.maxsize, as_spelled=True)
     if not featurizer.words:
         raise UserError("The texts hold no words to search by. Check the text column.")
     by_word = _by_word(featurizer, texts)

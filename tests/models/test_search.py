@@ -65,6 +65,12 @@ def test_words_past_a_models_vocabulary_are_found():
     assert own.nearest("Zither!", 10) == [(len(texts), pytest.approx(1))]
 
 
+def test_a_name_that_looks_stretched_is_found():
+    own = SearchIndex(index_file(["A good film.", "Zooorp is a good film."]))
+    assert [match.row for match in own.nearest("zooorp", 2)] == [1]
+    assert len(own.nearest("goooood", 2)) == 2
+
+
 def changed(change):
     return lambda packed: pack(change(unpack(packed)))
 

@@ -40,7 +40,9 @@ def word_counts(texts: Sequence[str]) -> Counter[bytes]:
     return counts
 
 
-def commonest_words(texts: Sequence[str], without: Collection[str] = ()) -> list[bytes]:
+def commonest_words(
+    texts: Sequence[str], without: Collection[str] = (), *, as_spelled: bool = False
+) -> list[bytes]:
     """The words that a vocabulary may hold, commonest first."""
     counts = word_counts(texts)
     excluded = {word.encode() for word in without}
@@ -49,7 +51,7 @@ def commonest_words(texts: Sequence[str], without: Collection[str] = ()) -> list
         for word in sorted(counts, key=lambda word: (-counts[word], word))
         if word not in excluded and len(word) <= _LONGEST_WORD
         # "goooood" is read as "good", but "zzz" is a word of its own.
-        if not STRETCH.search(word) or len(set(word)) == 1
+        if as_spelled or not STRETCH.search(word) or len(set(word)) == 1
     ]
     return distinctly_coded(words)
 
@@ -67,12 +69,14 @@ def featurizer_for(
     without: Collection[str] = (),
     most_words: int = MOST_WORDS,
     usual_texts: Sequence[str] = (),
+    as_spelled: bool = False,
 ) -> Featurizer:
     """A featurizer whose vocabulary is the commonest words of `texts`.
 
-    Scores stop growing past the length of `usual_texts`, or else of `texts`.
+    Scores stop growing past the length of `usual_texts`, or else of `texts`. With `as_spelled`,
+    stretched words are words of their own.
     """
-    words = commonest_words(texts, without)[:most_words]
+    words = commonest_words(texts, without, as_spelled=as_spelled)[:most_words]
     if scheme == "phrases":
         cues = {token for phrases in CUES.values() for token in " ".join(phrases).encode().split()}
         words += sorted(cues - {*words, *MARKS})
