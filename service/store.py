@@ -112,14 +112,15 @@ class ModelStore:
         if model.task != task:
             raise UserError(f"{path} has the task {model.task}, but {name} has {task}. Rename it.")
         del model.contents  # Only saving and training need the file's contents again.
-        self.models = dict(sorted((self.models | {name: model}).items()))
-        logs.info("model loaded", model=model.id)
+        # The copy comes first, so that a worker which dies now is replaced by one that serves it.
         if self._last_good and path.parent != self._last_good:
             try:
                 with replacing(self._last_good / path.name) as draft:
                     draft.write_bytes(data)
             except (OSError, UserError) as error:
                 logs.error("no spare copy of a model", reason=str(error))
+        self.models = dict(sorted((self.models | {name: model}).items()))
+        logs.info("model loaded", model=model.id)
 
 
 def _printable(text: str) -> str:

@@ -122,3 +122,12 @@ def test_every_worker_swaps_and_a_replacement_serves_the_last_good_model(tmp_pat
             == expected
         )
         assert list(httpx.get(f"{server.url}/models").json()["problems"]) == ["shot.joblib"]
+
+
+def test_a_model_is_served_only_once_its_spare_copy_is_kept(tmp_path, small_models, monkeypatch):
+    (folder := tmp_path / "models").mkdir()
+    store, seen = ModelStore(folder, tmp_path / "spare"), []
+    shutil.copy(small_models / "small-shot.joblib", folder)
+    monkeypatch.setattr(os, "fsync", lambda _: seen.append("small-shot" in store.models))
+    store.refresh()
+    assert (set(seen), "small-shot" in store.models) == ({False}, True)
