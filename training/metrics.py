@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from hitormiss.models.arrays import Flags, Floats, Ints
+from hitormiss.models.intervals import Z_95
 
 Interval = tuple[float, float]
 
@@ -13,7 +14,6 @@ _NEVER_CERTAIN = 1e-15
 _ERROR_BINS = 10
 _RESAMPLES = 300
 _BLOCK_CELLS = 200_000  # Draws are measured several at a time, in arrays of about this size.
-Z_95 = 1.959964
 
 
 def log_losses(probability: Floats, outcome: Flags) -> Floats:

@@ -13,6 +13,7 @@ import numpy as np
 from hitormiss.models.answers import UNKNOWN_LABEL
 from hitormiss.models.arrays import Flags, Floats, Ints
 from hitormiss.models.errors import UserError
+from hitormiss.models.intervals import Z_95
 from hitormiss.models.predictor import Predictor
 
 # These were fitted on the validation films.
@@ -24,7 +25,6 @@ _SHIFT = 0.75
 _SHARED_ERROR, _SHARED_ERROR_POWER = 0.75, 1.5
 _MIN_UNEXPLAINED = 0.4
 _ROUNDS = 12
-_Z_95 = 1.959964
 
 
 class FilmScore(NamedTuple):
@@ -84,7 +84,7 @@ def shares(
     variance += unknown * rate * (1 - rate) * (weight + unknown) / (weight + 1)
 
     # The true share is a whole number of reviews, so each end goes to the nearest such number.
-    expected, margin = positives + unknown * rate, _Z_95 * np.sqrt(variance)
+    expected, margin = positives + unknown * rate, Z_95 * np.sqrt(variance)
     low = np.round(np.maximum(expected - margin, 0)) / np.maximum(given, 1)
     high = np.round(expected + margin) / np.maximum(given, 1)
     low, high = np.where(known, low, 0), np.where(known, high, 1)

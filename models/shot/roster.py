@@ -61,9 +61,6 @@ class Roster:
         is_exact = name_key(name) in self._player_codes[0]
         return player if player and (is_exact or not player["id"]) else None
 
-    def suggestions(self, name: str) -> list[str]:
-        return self.suggestions_for_each([name])[0]
-
     def suggestions_for_each(self, names: Sequence[str]) -> list[list[str]]:
         """The known players nearest to each name. An id is near to none."""
         keys = ["".join(name_parts(name))[:_COMPARED_CHARACTERS] for name in names]

@@ -13,7 +13,6 @@ from hitormiss.models.answers import Categorical
 from hitormiss.models.folding import fold
 
 NO_VALUE = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?")
-NO_TEXT = pl.lit(None, pl.String)
 LARGEST_EXACT_FLOAT = 2**53  # A float holds every whole number up to this one.
 _LARGEST_INT = 2**63 - 1
 

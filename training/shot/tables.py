@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from hitormiss.models.intervals import Z_95
 from hitormiss.models.predictor import Predictor
-from hitormiss.training.metrics import Z_95
 from hitormiss.training.reading import labels
 from hitormiss.training.shot import identities
 
